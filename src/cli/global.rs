@@ -50,9 +50,10 @@ impl App {
         Self { out: Output::new(global.json, global.quiet, global.color), global }
     }
 
-    /// Opens the store that the flags and the current folder point to.
+    /// Opens the store that the flags and the current folder point to, and finishes any change to it
+    /// that was cut short.
     pub fn store(&self) -> Result<Store> {
-        Store::open(&self.location(), self.environment()?)
+        Store::open(&self.location(), self.environment()?).inspect(viking::edit::finish_interrupted)
     }
 
     pub fn location(&self) -> Location {

@@ -53,7 +53,7 @@ pub(super) fn check(store: &Store, options: &Options) -> (Vec<Part>, Vec<Finding
     if edit::is_interrupted(store) {
         findings.push(Finding {
             fixable: true,
-            ..finding("a move was interrupted, and is not finished".into())
+            ..finding("a change was interrupted, and is not finished".into())
         });
     }
     findings.extend(ledger::failures(store).iter().map(|failed| {

@@ -24,8 +24,8 @@ use crate::links::{Inventory, Tree};
 use crate::markdown::prose;
 use crate::store::Store;
 use crate::store::rules::{Level, Rule};
+use crate::tokens;
 use crate::uri::Address;
-use crate::{edit, tokens};
 
 /// The most of a note's own text that a message repeats.
 const QUOTE_TOKENS: usize = 50;
@@ -148,7 +148,6 @@ fn working_tree(store: &Store, options: &Options) -> Result<Report> {
     };
     let mut fixed = Vec::new();
     if options.fix {
-        edit::finish_interrupted(store)?;
         let _lock = store.lock()?;
         fixed = fix::apply(store, check().results)?;
     }

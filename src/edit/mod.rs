@@ -3,9 +3,9 @@
 //! Every command checks all that it can before it changes anything, holds the store's lock while it
 //! works, replaces each file in one step, and leaves the generated sidecars current.
 
-mod journal;
 mod mv;
 mod new;
+mod recover;
 mod relate;
 mod rm;
 mod write;
@@ -14,15 +14,16 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-pub use self::journal::{finish_interrupted, is_interrupted};
 pub use self::mv::{Moves, mv};
 pub use self::new::{NewNote, new};
+pub use self::recover::{finish_interrupted, is_interrupted};
 pub use self::relate::{link, unlink};
 pub use self::rm::rm;
 pub use self::write::{WriteMode, write};
 use crate::error::{Code, Error, Result};
-use crate::links::{Edge, fold};
-use crate::store::files::{ABSTRACT_FILE, OVERVIEW_FILE, WriteLock, companion, is_sidecar};
+use crate::links::Edge;
+use crate::store::files::{ABSTRACT_FILE, OVERVIEW_FILE, companion, is_sidecar};
+use crate::store::lock::WriteLock;
 use crate::store::{CONFIG_FILE, Node, Store};
 use crate::uri::Address;
 use crate::{layers, memory};
@@ -90,9 +91,6 @@ struct Edit<'a> {
 impl<'a> Edit<'a> {
     fn begin(store: &'a Store, dry_run: bool) -> Result<Self> {
         let lock = if dry_run { None } else { Some(store.lock()?) };
-        if let Some(lock) = &lock {
-            journal::resume(store, lock)?;
-        }
         Ok(Self { store, changes: Changes { dry_run, ..Changes::default() }, _lock: lock })
     }
 
@@ -104,7 +102,7 @@ impl<'a> Edit<'a> {
     fn replace(&mut self, address: &Address, old: Option<&[u8]>, new: Option<&[u8]>) -> Result<()> {
         let action = Action::between(old, new);
         if self.is_real() && action != Action::Keep {
-            put(self.store, address, new)?;
+            self.store.put(address, new)?;
         }
         self.changes.results.push(Change::new(address.clone(), action));
         Ok(())
@@ -148,13 +146,6 @@ pub(crate) fn refresh<'a>(
     layers::apply(store, &changes).map(|()| changes)
 }
 
-fn put(store: &Store, address: &Address, bytes: Option<&[u8]>) -> Result<()> {
-    match bytes {
-        Some(bytes) => store.write(address, bytes),
-        None => store.remove(address),
-    }
-}
-
 /// Where `node` may have hidden things outside itself that go where it goes: a file's abstract and
 /// overview, and the earlier values of memories.
 fn companions(node: &Node) -> [Option<Address>; 3] {
@@ -194,16 +185,6 @@ pub(crate) fn require_place(store: &Store, node: &Node) -> Result<()> {
         return Err(Error::new(Code::OutsideStore, message, hint));
     }
     Ok(())
-}
-
-/// Whether something stands in the way of renaming `from` to `to`. On macOS and Windows, a name
-/// that differs only in case seems to exist, so there the folder's listing decides.
-fn is_taken(store: &Store, from: &Address, to: &Address) -> bool {
-    if from == to || fold(from.as_str()) != fold(to.as_str()) {
-        return store.path(to).exists();
-    }
-    let entries = store.path(&to.parent().unwrap_or_default()).read_dir();
-    entries.into_iter().flatten().flatten().any(|entry| entry.file_name() == to.name())
 }
 
 fn already_exists(store: &Store, address: &Address, hint: &str) -> Error {

@@ -8,10 +8,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 
-use super::journal::{self, Step};
 use super::{
-    Action, Change, Changes, Edit, already_exists, companions, is_taken, refuse_foundation,
-    require_place,
+    Action, Change, Changes, Edit, already_exists, companions, refuse_foundation, require_place,
 };
 use crate::error::{Code, Error, Result};
 use crate::links::relations::{self, Relation, RelationFile};
@@ -20,6 +18,7 @@ use crate::markdown::links::{Link, Scan, may_have_links};
 use crate::markdown::raw::RawText;
 use crate::markdown::{Frontmatter, LineIndex};
 use crate::store::files::is_sidecar;
+use crate::store::journal::{self, Step};
 use crate::store::{Node, Store};
 use crate::uri::Address;
 
@@ -35,7 +34,7 @@ impl Moves {
         let mut nodes =
             sources.iter().map(|source| store.node(source)).collect::<Result<Vec<_>>>()?;
         let is_folder = store.path(&target).is_dir()
-            && nodes.iter().all(|node| is_taken(store, &node.address, &target));
+            && nodes.iter().all(|node| store.is_taken(&node.address, &target));
         let into = is_folder || destination.ends_with(std::path::is_separator);
         if !into && nodes.len() > 1 {
             let message =
@@ -79,7 +78,7 @@ impl Moves {
         let mut taken = BTreeSet::new();
         for (from, to) in &renames {
             store.refuse_links(from).and(store.refuse_links(to))?;
-            if is_taken(store, from, to) || !taken.insert(to) {
+            if store.is_taken(from, to) || !taken.insert(to) {
                 return Err(already_exists(
                     store,
                     to,
@@ -111,15 +110,15 @@ pub fn mv(store: &Store, moves: &Moves, dry_run: bool) -> Result<Changes> {
     let mut edit = Edit::begin(store, dry_run)?;
     let Plan { steps, changes } = plan(store, moves)?;
     if edit.is_real() {
-        journal::run(store, steps)?;
+        journal::run(store, &steps)?;
     }
     edit.changes.results = changes;
     edit.finish()
 }
 
 #[derive(Default)]
-pub(super) struct Plan {
-    pub steps: Vec<Step>,
+struct Plan {
+    steps: Vec<Step>,
     changes: Vec<Change>,
 }
 
@@ -139,7 +138,7 @@ impl Plan {
     }
 }
 
-pub(super) fn plan(store: &Store, moves: &Moves) -> Result<Plan> {
+fn plan(store: &Store, moves: &Moves) -> Result<Plan> {
     let renames = moves.renames(store)?;
     let mut plan = Plan::default();
     for (from, to) in renames.iter().cloned() {

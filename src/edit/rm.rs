@@ -4,7 +4,6 @@
 //! nothing, which `doctor` reports.
 
 use std::collections::BTreeSet;
-use std::fs;
 
 use super::{Action, Change, Changes, Edit, companions, refuse_foundation};
 use crate::error::{Code, Error, Result};
@@ -41,10 +40,7 @@ pub fn rm(store: &Store, nodes: &[Node], recursive: bool, dry_run: bool) -> Resu
         doomed.iter().filter(|node| !is_inside(&node.address) && removed.insert(&node.address))
     {
         if edit.is_real() {
-            let path = store.path(&node.address);
-            let outcome =
-                if node.is_dir { fs::remove_dir_all(path) } else { fs::remove_file(path) };
-            outcome.map_err(|error| Error::io("remove", store.show(&node.address), &error))?;
+            store.remove_node(node)?;
         }
         edit.changes.results.push(Change::new(node.address.clone(), Action::Remove));
     }

@@ -66,7 +66,11 @@ impl Server {
                 sink.lock().unwrap_or_else(PoisonError::into_inner).push(remark);
             }
         });
-        let run = move || work(&Store::open(&Location::At(env.cwd.clone()), env)?);
+        let run = move || {
+            let store = Store::open(&Location::At(env.cwd.clone()), env)?;
+            viking::edit::finish_interrupted(&store);
+            work(&store)
+        };
         let outcome = tokio::task::spawn_blocking(run).await.unwrap_or_else(|panic| {
             Err(Error::new(Code::Io, format!("viking failed: {panic}"), "report this as a bug"))
         });

@@ -7,7 +7,8 @@
 //! ```
 //!
 //! Each record is a file of its own, so clones that add records merge. Changes are staged and then
-//! written in order, the copy always before what it replaces, so a crash can repeat but not lose.
+//! written through the journal, the copy always before what it replaces, so a crash loses nothing
+//! and the next command finishes them.
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
@@ -19,6 +20,7 @@ use crate::layers;
 use crate::markdown::fields::Fields;
 use crate::markdown::{self, Frontmatter};
 use crate::store::Store;
+use crate::store::journal::{self, Step};
 use crate::store::layout::Area;
 use crate::uri::Address;
 
@@ -290,23 +292,23 @@ impl<'a> Changes<'a> {
     /// Writes the changes, and returns the files that they touched. The caller holds the lock.
     pub fn apply(self) -> Result<Vec<Address>> {
         let store = self.store;
-        let mut touched = FxHashSet::default();
-        for (address, bytes) in self.steps {
-            match bytes {
-                Some(bytes) => store.write(&address, &bytes)?,
-                None if store.path(&address).is_file() => {
-                    store.remove(&address)?;
-                    // An empty history folder would still spell the value's name.
-                    address
-                        .ancestors()
-                        .take_while(|folder| of(folder).is_some())
-                        .all(|folder| std::fs::remove_dir(store.path(&folder)).is_ok());
-                }
-                None => continue,
+        // Only the last change to each file counts.
+        let mut seen = FxHashSet::default();
+        let latest = self.steps.into_iter().rev().filter(|(file, _)| seen.insert(file.clone()));
+        let (mut steps, mut touched) = (Vec::new(), Vec::new());
+        for (address, new) in latest.collect::<Vec<_>>().into_iter().rev() {
+            let is_removal = new.is_none();
+            if is_removal && !store.path(&address).is_file() {
+                continue;
             }
-            touched.insert(address);
+            let old = store.read_existing(&address)?;
+            steps.push(Step::replace(address.clone(), old.as_deref(), new));
+            // An empty history folder would still spell the value's name.
+            let emptied = address.ancestors().take_while(|above| is_removal && of(above).is_some());
+            steps.extend(emptied.map(Step::Prune));
+            touched.push(address);
         }
-        let mut touched: Vec<Address> = touched.into_iter().collect();
+        journal::run(store, &steps)?;
         let sidecars = layers::refresh(store, &touched)?;
         touched.extend(sidecars.into_iter().map(|sidecar| sidecar.address));
         Ok(touched)

@@ -1,10 +1,9 @@
 //! Putting skills into a store.
 //!
-//! A skill is written whole in `.viking-local/` and then changes places with the old one, so a
-//! reader or a crash sees one version or the other.
+//! A skill is written whole in the work folder and then changes places with the old one, so a
+//! reader or a crash sees one version or the other. Where the file system cannot exchange folders,
+//! two renames go through the journal.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
@@ -15,8 +14,10 @@ use crate::archive::unpack::{self, Limits, Member};
 use crate::edit::{self, Action};
 use crate::error::{Code, Error, IoContext, Result};
 use crate::store::files::is_sidecar;
+use crate::store::journal::{self, Step};
 use crate::store::layout::SKILL_FILE;
-use crate::store::{LOCAL_DIR, Node, Store};
+use crate::store::lock::work_folder;
+use crate::store::{Node, Store, durable};
 use crate::uri::Address;
 
 /// An installed skill that has outgrown this differs from any that can be added.
@@ -50,7 +51,7 @@ pub fn add(
             return Err(Error::new(Code::Conflict, message, "move it, or choose another --to"));
         }
     }
-    let _lock = if dry_run { None } else { Some(store.lock()?) };
+    let lock = if dry_run { None } else { Some(store.lock()?) };
     let mut added = Vec::new();
     for (bundle, folder) in bundles.iter().zip(&folders) {
         let path = store.path(folder);
@@ -59,9 +60,9 @@ pub fn add(
             true => Action::Update,
             false => Action::Create,
         };
-        if !dry_run && action != Action::Keep {
-            let staging = store.private_folder(LOCAL_DIR)?.join("skill");
-            install(bundle, &staging, &path).at("write", &path)?;
+        if let Some(lock) = lock.as_ref().filter(|_| action != Action::Keep) {
+            install(store, bundle, folder)?;
+            store.sweep(lock);
         }
         let skill = Skill::new(folder.clone(), &bundle.text);
         added.push(Added { skill, action, files: bundle.files.len() });
@@ -81,44 +82,20 @@ fn is_installed(bundle: &Bundle, folder: &Path) -> bool {
     })
 }
 
-/// The caller holds the store's lock, so whatever is in `staging` was left by a crash.
-fn install(bundle: &Bundle, staging: &Path, folder: &Path) -> io::Result<()> {
-    if staging.symlink_metadata().is_ok() {
-        fs::remove_dir_all(staging)?;
-    }
-    let new = staging.join("new");
+/// The caller holds the store's lock.
+fn install(store: &Store, bundle: &Bundle, folder: &Address) -> Result<()> {
+    let (new, old) = (work_folder().join("new-skill"), work_folder().join("old-skill"));
     for member in &bundle.files {
-        let path = new.join(member.path.as_str());
-        fs::create_dir_all(path.parent().unwrap_or(&new))?;
-        let mut options = File::options();
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(
-            &mut options,
-            if member.executable { 0o777 } else { 0o666 },
-        );
-        let mut file = options.write(true).create_new(true).open(path)?;
-        file.write_all(&member.bytes)?;
-        file.sync_data()?;
+        let path = store.path(&new).join(member.path.as_str());
+        durable::create(&path, &member.bytes, member.executable)
+            .at("write", &store.path(folder))?;
     }
-    if !folder.exists() {
-        fs::create_dir_all(folder.parent().unwrap_or(folder))?;
-        fs::rename(&new, folder)?;
-    } else if exchange(&new, folder).is_err() {
-        // Windows and network file systems cannot exchange, so there the skill is briefly absent.
-        let old = staging.join("old");
-        fs::rename(folder, &old)?;
-        fs::rename(&new, folder).inspect_err(|_| _ = fs::rename(&old, folder))?;
+    let arrive = Step::Rename { from: new.clone(), to: folder.clone() };
+    if !store.path(folder).exists() {
+        journal::run(store, &[arrive])
+    } else if store.exchange(&new, folder)? {
+        Ok(())
+    } else {
+        journal::run(store, &[Step::Rename { from: folder.clone(), to: old }, arrive])
     }
-    fs::remove_dir_all(staging)
-}
-
-#[cfg(any(target_os = "linux", target_vendor = "apple"))]
-fn exchange(a: &Path, b: &Path) -> io::Result<()> {
-    use rustix::fs::{CWD, RenameFlags, renameat_with};
-    Ok(renameat_with(CWD, a, CWD, b, RenameFlags::EXCHANGE)?)
-}
-
-#[cfg(not(any(target_os = "linux", target_vendor = "apple")))]
-fn exchange(_: &Path, _: &Path) -> io::Result<()> {
-    Err(io::ErrorKind::Unsupported.into())
 }

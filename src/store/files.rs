@@ -3,11 +3,11 @@
 //! A write is atomic: a reader, or a crash, sees the old bytes or the new ones.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
-use super::walk::{SkipReason, Skipped};
-use super::{LOCAL_DIR, Store};
+use super::walk::{SkipReason, Skipped, Stat};
+use super::{Node, Store, durable};
 use crate::error::{Code, Error, IoContext, Result};
 use crate::markdown::raw::RawText;
 use crate::markdown::{self, Document};
@@ -63,10 +63,6 @@ impl Note {
         self.document.title().unwrap_or_else(|| name.to_owned())
     }
 }
-
-/// Holds the store's write lock until dropped.
-#[derive(Debug)]
-pub struct WriteLock(#[expect(dead_code, reason = "closing the file unlocks it")] File);
 
 impl Store {
     /// The bytes of a regular file within the size limit.
@@ -140,15 +136,60 @@ impl Store {
 
     /// Creates or replaces a file, and the folders above it.
     pub(crate) fn write(&self, address: &Address, bytes: &[u8]) -> Result<()> {
-        self.refuse_links(address)?;
-        write_atomically(&self.path(address), bytes)
+        let path = self.path(address);
+        self.logged(&[address], |drafts| {
+            match drafts.map(|drafts| durable::write(&path, bytes, &drafts)) {
+                // A folder of the store may be a mount of its own.
+                Some(Err(error)) if error.kind() == ErrorKind::CrossesDevices => None,
+                written => written,
+            }
+            .unwrap_or_else(|| write_atomically(&path, bytes))
             .map_err(|error| Error::io("write", self.show(address), &error))
+        })
     }
 
     pub(crate) fn remove(&self, address: &Address) -> Result<()> {
-        self.refuse_links(address)?;
-        fs::remove_file(self.path(address))
-            .map_err(|error| Error::io("remove", self.show(address), &error))
+        self.remove_node(&Node::file(address.clone()))
+    }
+
+    /// Removes a file, or a folder with all that is in it.
+    pub(crate) fn remove_node(&self, Node { address, is_dir }: &Node) -> Result<()> {
+        self.logged(&[address], |_| {
+            durable::remove(&self.path(address), *is_dir)
+                .map_err(|error| Error::io("remove", self.show(address), &error))
+        })
+    }
+
+    /// Writes a file, or with `None` removes it.
+    pub(crate) fn put(&self, address: &Address, bytes: Option<&[u8]>) -> Result<()> {
+        bytes.map_or_else(|| self.remove(address), |bytes| self.write(address, bytes))
+    }
+
+    pub(super) fn rename(&self, from: &Address, to: &Address) -> Result<()> {
+        self.logged(&[from, to], |_| {
+            durable::rename(&self.path(from), &self.path(to))
+                .map_err(|error| Error::io("move", self.show(from), &error))
+        })
+    }
+
+    /// Makes `new` and `old` change places in one step, and says whether the file system could.
+    pub(crate) fn exchange(&self, new: &Address, old: &Address) -> Result<bool> {
+        self.logged(&[new, old], |_| {
+            durable::exchange(&self.path(new), &self.path(old))
+                .map_err(|error| Error::io("replace", self.show(old), &error))
+        })
+    }
+
+    /// Whether something stands in the way of renaming `from` to `to`. On macOS and Windows, a name
+    /// that differs only in case is the same file, so there the folder's listing decides.
+    pub(crate) fn is_taken(&self, from: &Address, to: &Address) -> bool {
+        let stat = |address| fs::metadata(self.path(address)).ok().map(|file| Stat::from(&file));
+        let there = stat(to);
+        if from == to || there.is_none() || there != stat(from) {
+            return there.is_some();
+        }
+        let entries = self.path(&to.parent().unwrap_or_default()).read_dir();
+        entries.into_iter().flatten().flatten().any(|entry| entry.file_name() == to.name())
     }
 
     /// Those of `lines` that a file such as `.gitattributes` lacks.
@@ -184,19 +225,15 @@ impl Store {
         let folder = Address::root().join(name);
         self.refuse_links(&folder)?;
         let ignore = folder.join(".gitignore");
-        if !self.path(&ignore).exists() {
-            self.write(&ignore, b"*\n")?;
+        self.refuse_links(&ignore)?;
+        let path = self.path(&ignore);
+        // Written in place, since a draft left by a crash would be one that git does not ignore.
+        if !self.read_bytes(&ignore).is_ok_and(|rules| rules == b"*\n") {
+            durable::create_folder(&self.path(&folder))
+                .and_then(|()| fs::write(&path, "*\n"))
+                .at("write", &path)?;
         }
         Ok(self.path(&folder))
-    }
-
-    /// Waits for every other command that changes this store's notes. It is not re-entrant.
-    pub(crate) fn lock(&self) -> Result<WriteLock> {
-        self.refuse_links(&Address::root().join(LOCAL_DIR).join("lock"))?;
-        let path = self.private_folder(LOCAL_DIR)?.join("lock");
-        let file = lock_file(&path)?;
-        file.lock().at("lock", &path)?;
-        Ok(WriteLock(file))
     }
 }
 
@@ -224,16 +261,6 @@ pub fn line_ending(bytes: &[u8]) -> &'static str {
 
 /// Replaces the file at `path` in one step, keeping its permissions.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let folder = path.parent().unwrap_or(Path::new("."));
-    fs::create_dir_all(folder)?;
-    // Hidden, so no walk sees it, and made with the umask as any new file is.
-    let mut file = tempfile::Builder::new()
-        .prefix(".viking-tmp-")
-        .make_in(folder, |path| File::create_new(path))?;
-    if let Ok(old) = fs::metadata(path) {
-        file.as_file().set_permissions(old.permissions())?;
-    }
-    file.write_all(bytes)?;
-    file.as_file().sync_data()?;
-    file.persist(path).map(drop).map_err(|error| error.error)
+    let folder = durable::parent(path);
+    durable::create_folder(folder).and_then(|()| durable::write(path, bytes, folder))
 }

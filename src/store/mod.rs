@@ -5,21 +5,26 @@
 
 mod commit;
 pub mod config;
+pub(crate) mod durable;
 mod environment;
+pub(crate) mod fault;
 pub mod files;
 pub mod filter;
 pub mod git;
 pub mod init;
+pub(crate) mod journal;
 pub mod layout;
+pub(crate) mod lock;
 pub mod repository;
 mod resolve;
 mod root;
 pub mod rules;
+pub(crate) mod seal;
 pub mod user_config;
 pub mod walk;
 
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use self::config::Config;
 pub use self::environment::Environment;
@@ -53,6 +58,7 @@ pub struct Store {
     user_config: UserConfig,
     env: Environment,
     user: OnceLock<Id>,
+    turn: Arc<lock::Turn>,
 }
 
 impl Store {
@@ -68,7 +74,16 @@ impl Store {
             .and_then(|path| Address::root().resolve(path.to_str()?).ok());
         let config = Config::load(&root.join(CONFIG_FILE))?;
         let user_config = UserConfig::load(&env.config_file)?;
-        Ok(Self { root, rule, here, config, user_config, env, user: OnceLock::new() })
+        Ok(Self {
+            root,
+            rule,
+            here,
+            config,
+            user_config,
+            env,
+            user: OnceLock::new(),
+            turn: Arc::default(),
+        })
     }
 
     /// The root folder, absolute and free of symbolic links.
