@@ -70,6 +70,7 @@ impl Error {
             NotFound | NotADirectory => (Code::NotFound, "check the path"),
             PermissionDenied | ReadOnlyFilesystem => (Code::Io, "check its permissions"),
             StorageFull | QuotaExceeded => (Code::Io, "free some disk space and try again"),
+            FileTooLarge => (Code::Io, "raise the limit on file size (`ulimit -f`) and try again"),
             _ => (Code::Io, "check the path and try again"),
         };
         Self::new(code, format!("cannot {verb} {what}: {source}"), hint)

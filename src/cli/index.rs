@@ -24,7 +24,7 @@ pub struct Args {
 impl Args {
     pub fn run(self, app: &App) -> Result<Outcome> {
         let store = app.store()?;
-        let cache = Cache::open(&store)?;
+        let cache = Cache::open_lasting(&store)?;
         if self.rebuild {
             cache.discard_all()?;
         }

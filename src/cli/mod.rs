@@ -180,6 +180,12 @@ impl Command {
 }
 
 pub fn main() -> ExitCode {
+    // A write past `ulimit -f` is then an error, as one to a full disk is.
+    // SAFETY: ignoring a signal installs no handler.
+    #[cfg(unix)]
+    unsafe {
+        libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
+    }
     let cli = Cli::try_parse().unwrap_or_else(|error| exit_with_usage(&error));
     let app = App::new(cli.global);
     match cli.command.run(&app) {

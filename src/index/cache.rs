@@ -6,73 +6,75 @@
 //!            vectors/MODEL/    LMDB: vectors by content, and the forest
 //!            sync.lock         held while the catalog and keywords change
 //!            embed.lock        held while vectors are made
+//!            open.lock         shared to open a folder, and held alone to remove one
 //!            *.log             what was read, and how queries went
 //! ```
 //!
 //! Nothing in it names an absolute path, so it can be copied to another clone.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
-use crate::error::{Code, IoContext, Result};
+use crate::error::{Code, Error, IoContext, Result};
 use crate::store::files::lock_file;
 use crate::store::walk::Stat;
-use crate::store::{CACHE_DIR, Store};
+use crate::store::{CACHE_DIR, Store, fault};
 
 /// Changes whenever anything cached would be written differently. Nothing is migrated.
 const VERSION: &str = "v1";
+const OPEN_LOCK: &str = "open.lock";
 
 /// Where a store's cache is.
 #[derive(Debug)]
 pub struct Cache {
     folder: PathBuf,
     /// Stands in for `.viking` in a store that cannot be written.
-    _temporary: Option<TempDir>,
+    temporary: Option<TempDir>,
 }
 
 /// Holds a lock until dropped. The system releases it if the process dies.
 pub struct Lock(#[expect(dead_code, reason = "closing the file unlocks it")] File);
 
 impl Cache {
-    /// Finds or makes the folder.
+    /// Finds or makes the folder. A store that cannot be written gets a temporary one.
     pub fn open(store: &Store) -> Result<Self> {
-        store.require_deliberate_root()?;
-        let prepare = || {
-            let folder = store.private_folder(CACHE_DIR)?.join(VERSION);
-            // viking makes no links here, so any came with a clone, and would lead writes outside.
-            let links = WalkDir::new(&folder)
-                .follow_root_links(false)
-                .into_iter()
-                .flatten()
-                .filter(|entry| entry.path_is_symlink());
-            links
-                .collect::<Vec<_>>()
-                .iter()
-                .try_for_each(|link| fs::remove_file(link.path()).at("remove", link.path()))?;
-            fs::create_dir_all(&folder).at("create", &folder)?;
-            lock_file(&folder.join("sync.lock")).map(|_| folder)
-        };
-        match prepare() {
-            Ok(folder) => Ok(Self { folder, _temporary: None }),
-            Err(error) if error.code == Code::Io => {
-                store.reporter().warn(format!("{error}; using a temporary cache, which is slow"));
-                let temporary = TempDir::new().at("create", Path::new("a temporary folder"))?;
-                Ok(Self { folder: temporary.path().to_owned(), _temporary: Some(temporary) })
+        Self::open_lasting(store).or_else(|error: Error| {
+            if error.code != Code::Io {
+                return Err(error);
             }
-            Err(error) => Err(error),
-        }
+            store.reporter().warn(format!("{error}; using a temporary cache, which is slow"));
+            let temporary = TempDir::new().at("create", Path::new("a temporary folder"))?;
+            Ok(Self { folder: temporary.path().to_owned(), temporary: Some(temporary) })
+        })
+    }
+
+    /// Finds or makes the folder, for work that is of no use unless it is kept.
+    pub fn open_lasting(store: &Store) -> Result<Self> {
+        store.require_deliberate_root()?;
+        let folder = store.private_folder(CACHE_DIR)?.join(VERSION);
+        // viking makes no links here, so any came with a clone, and would lead writes outside.
+        let links = WalkDir::new(&folder)
+            .follow_root_links(false)
+            .into_iter()
+            .flatten()
+            .filter(|entry| entry.path_is_symlink());
+        links
+            .collect::<Vec<_>>()
+            .iter()
+            .try_for_each(|link| fs::remove_file(link.path()).at("remove", link.path()))?;
+        fs::create_dir_all(&folder).at("create", &folder)?;
+        lock_file(&folder.join("sync.lock"))?;
+        Ok(Self { folder, temporary: None })
     }
 
     /// The cache, if the store has one already.
     pub fn existing(store: &Store) -> Option<Self> {
-        let is_writable = |folder: std::fs::Metadata| !folder.permissions().readonly();
-        fs::metadata(store.root().join(CACHE_DIR).join(VERSION))
-            .is_ok_and(is_writable)
-            .then(|| Self::open(store).ok())?
+        let is_there = store.root().join(CACHE_DIR).join(VERSION).is_dir();
+        is_there.then(|| Self::open_lasting(store).ok())?
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -103,14 +105,18 @@ impl Cache {
         file.lock().at("lock", &path).map(|()| Lock(file))
     }
 
+    /// Keeps folders from being discarded, so that the files of one are opened together.
+    pub(super) fn keep_in_place(&self) -> Result<Lock> {
+        let path = self.path(OPEN_LOCK);
+        let file = lock_file(&path)?;
+        file.lock_shared().at("lock", &path).map(|()| Lock(file))
+    }
+
     /// The time by the file system's own clock, which may tick as seldom as every two seconds.
     pub(super) fn now(&self) -> Result<i64> {
         let path = self.path("clock");
-        let touch = || {
-            let mut file = lock_file(&path).map_err(io::Error::other)?;
-            file.write_all(b"\n")?;
-            file.metadata()
-        };
+        let mut file = lock_file(&path)?;
+        let mut touch = || file.write_all(b"\n").and_then(|()| file.metadata());
         Ok(Stat::from(&touch().at("write", &path)?).changed)
     }
 
@@ -120,7 +126,7 @@ impl Cache {
         let siblings = self
             .folder
             .parent()
-            .filter(|_| self._temporary.is_none())
+            .filter(|_| self.temporary.is_none())
             .and_then(|top| fs::read_dir(top).ok());
         let is_other_version = |name: &str| {
             name != VERSION
@@ -134,7 +140,7 @@ impl Cache {
         outdated
             .map(|entry| entry.path())
             .chain([self.path("catalog"), self.path("keywords")])
-            .try_for_each(|path| discard(&path))
+            .try_for_each(|path| self.discard(&path))
     }
 
     /// Runs `work`. If it meets damage, everything cached is thrown away and it runs once more.
@@ -153,7 +159,7 @@ impl Cache {
     pub fn discard_all(&self) -> Result<()> {
         let _lock = self.lock()?;
         self.discard_keywords()?;
-        discard(&self.path("vectors"))
+        self.discard(&self.path("vectors"))
     }
 
     /// The bytes that the cache takes.
@@ -164,17 +170,18 @@ impl Cache {
             .filter(|entry| entry.file_type().is_file());
         files.filter_map(|entry| entry.metadata().ok()).map(|file| file.len()).sum()
     }
-}
 
-/// Removes a folder. It is moved aside first, so no other process opens half of it.
-pub(super) fn discard(folder: &Path) -> Result<()> {
-    if folder.symlink_metadata().is_err() {
-        return Ok(());
-    }
-    let aside = TempDir::with_prefix_in("trash-", folder.parent().unwrap_or(folder))
-        .at("remove", folder)?;
-    match fs::rename(folder, aside.path().join("old")) {
-        Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error).at("remove", folder),
-        _ => Ok(()),
+    /// Removes a folder. It is moved aside first, so a crash does not leave half of it.
+    pub(super) fn discard(&self, folder: &Path) -> Result<()> {
+        let (_lock, trash) = (self.wait_for(OPEN_LOCK)?, self.path("trash"));
+        let empty = || _ = fs::remove_dir_all(&trash).or_else(|_| fs::remove_file(&trash));
+        empty();
+        if folder.symlink_metadata().is_ok() {
+            fault::point("discard")
+                .and_then(|()| fs::rename(folder, &trash))
+                .at("remove", folder)?;
+            empty();
+        }
+        Ok(())
     }
 }

@@ -12,7 +12,7 @@ use super::{Cache, damaged};
 use crate::error::Result;
 use crate::store::files::Note;
 use crate::store::filter::Facts;
-use crate::store::walk::{Skipped, Stat};
+use crate::store::walk::{SkipReason, Skipped, Stat};
 use crate::tokens;
 use crate::uri::Address;
 
@@ -39,7 +39,8 @@ pub struct State {
     /// A hash of every file's address and stat.
     pub tree: u128,
     /// Files read within a clock tick of their last change. A second change in that tick would
-    /// leave their stat the same, so only their content can vouch for them.
+    /// leave their stat the same, so only their content can vouch for them. So it is with files
+    /// that could not be read: one whose folder was away for a moment comes back with its stat.
     pub racy: Vec<FileId>,
     /// What the walk left out. Files that could not be read say so in their own record.
     pub skipped: Vec<Skipped>,
@@ -53,6 +54,13 @@ pub struct FileRecord {
     /// A hash of the decoded text.
     pub content: u64,
     pub skipped: Option<Skipped>,
+}
+
+impl FileRecord {
+    /// Whether reading it failed for a reason that may pass.
+    pub fn is_unread(&self) -> bool {
+        self.skipped.as_ref().is_some_and(|skipped| skipped.reason == SkipReason::Unreadable)
+    }
 }
 
 /// What a search needs of a note without reading it.
@@ -110,11 +118,11 @@ pub struct Edits {
 
 impl Catalog {
     pub fn open(cache: &Cache) -> Result<Option<Self>> {
-        Ok(Lmdb::open(&cache.path("catalog"), TABLES)?.map(Self))
+        Ok(Lmdb::open(cache, &cache.path("catalog"), TABLES)?.map(Self))
     }
 
     pub fn create(cache: &Cache) -> Result<Self> {
-        Lmdb::create(&cache.path("catalog"), TABLES).map(Self)
+        Lmdb::create(cache, &cache.path("catalog"), TABLES).map(Self)
     }
 
     pub fn snapshot(&self) -> Result<Snapshot> {
@@ -129,19 +137,19 @@ impl Catalog {
 
     pub fn commit(&self, state: &State, edits: &Edits) -> Result<()> {
         let [states, files, notes] = self.0.tables;
-        let mut txn = self.0.env.write_txn()?;
-        for id in &edits.removed {
-            files.delete(&mut txn, &id.0.to_be_bytes())?;
-            notes.delete(&mut txn, &id.0.to_be_bytes())?;
-        }
-        for (id, file) in &edits.files {
-            files.put(&mut txn, &id.0.to_be_bytes(), &encode(file)?)?;
-        }
-        for (id, note) in &edits.notes {
-            notes.put(&mut txn, &id.0.to_be_bytes(), &encode(note)?)?;
-        }
-        states.put(&mut txn, STATE_KEY, &encode(state)?)?;
-        Ok(txn.commit()?)
+        self.0.write("catalog", |txn| {
+            for id in &edits.removed {
+                files.delete(txn, &id.0.to_be_bytes())?;
+                notes.delete(txn, &id.0.to_be_bytes())?;
+            }
+            for (id, file) in &edits.files {
+                files.put(txn, &id.0.to_be_bytes(), &encode(file)?)?;
+            }
+            for (id, note) in &edits.notes {
+                notes.put(txn, &id.0.to_be_bytes(), &encode(note)?)?;
+            }
+            Ok(states.put(txn, STATE_KEY, &encode(state)?)?)
+        })
     }
 }
 

@@ -7,6 +7,7 @@
 pub mod activity;
 mod cache;
 mod catalog;
+mod checksum;
 mod embed;
 pub mod keywords;
 mod layout;

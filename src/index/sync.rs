@@ -53,7 +53,9 @@ pub(super) fn is_current(store: &Store, cache: &Cache, catalog: &Snapshot, scan:
     let racy = &catalog.state.racy;
     // Checking a few files on each search is cheaper than a commit. Many are worth one, unless it
     // would mean waiting.
-    let settle = || racy.len() > 16 && matches!(cache.try_lock("sync.lock"), Ok(Some(_)));
+    let can_settle = |id: &&FileId| catalog.file(**id).is_ok_and(|file| !file.is_unread());
+    let is_many = || racy.iter().filter(can_settle).nth(16).is_some();
+    let settle = || is_many() && matches!(cache.try_lock("sync.lock"), Ok(Some(_)));
     catalog.state.tree == scan.digest && !settle() && racy.iter().all(unchanged)
 }
 
@@ -98,6 +100,8 @@ pub(super) fn run(store: &Store, cache: &Cache, scan: &Scan) -> Result<Changes> 
                 .skipped
                 .as_ref()
                 .filter(|_| job.known.is_none_or(|known| known.skipped != file.skipped))
+                // A file that vanished since the walk is not worth a word.
+                .filter(|_| !store.path(job.address).try_exists().is_ok_and(|exists| !exists))
             {
                 store.warn_skipped(skipped);
             }
@@ -116,7 +120,9 @@ pub(super) fn run(store: &Store, cache: &Cache, scan: &Scan) -> Result<Changes> 
     }
     state.tree = scan.digest;
     state.skipped = scan.skipped.clone();
-    state.racy = jobs.iter().filter(|job| job.stat.changed >= started).map(|job| job.id).collect();
+    let is_doubtful = |file: &FileRecord| file.stat.changed >= started || file.is_unread();
+    state.racy =
+        edits.files.iter().filter(|(_, file)| is_doubtful(file)).map(|(id, _)| *id).collect();
     catalog.commit(&state, &edits)?;
     store.reporter().progress(Task::Index, jobs.len() as u64, jobs.len() as u64);
     Ok(changes)

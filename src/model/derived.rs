@@ -7,7 +7,6 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
 
 use bytemuck::{Pod, Zeroable};
 use memmap2::{Mmap, MmapMut};
@@ -17,13 +16,10 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::machine::{self, Line};
 use crate::error::{IoContext, Result};
+use crate::store::seal;
 
 /// Changes whenever the layout or meaning of any derived file does.
 const VERSION: &str = "v1";
-
-/// The modification time that a finished file is given. Any later write moves it, so a file that
-/// still has it can skip the checksum, which would read every weight a second time.
-const SEALED: Duration = Duration::from_secs(1_700_000_000);
 
 /// Says what a file was made from and how to tell that it is whole.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -93,15 +89,14 @@ impl Derived {
             fs::remove_file(&draft)?;
             return written;
         }
-        // Where times cannot be set, readers fall back on the checksum.
-        let _ = file.set_modified(SystemTime::UNIX_EPOCH + SEALED);
+        seal::set(&file);
         fs::rename(draft, path)
     }
 }
 
 fn read<T: DeserializeOwned>(path: &Path, key: u64) -> Option<(T, Body)> {
     let file = File::open(path).ok()?;
-    let sealed = file.metadata().ok()?.modified().ok() == Some(SystemTime::UNIX_EPOCH + SEALED);
+    let sealed = seal::is_intact(&file.metadata().ok()?);
     let map = machine::map(&file).ok()?;
     let (label, rest) = map.split_at_checked(size_of::<Label>())?;
     let label: Label = bytemuck::pod_read_unaligned(label);

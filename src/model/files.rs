@@ -9,6 +9,7 @@ use std::time::UNIX_EPOCH;
 use memmap2::Mmap;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use sha2::{Digest, Sha256};
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::derived::{Body, Derived};
@@ -43,9 +44,9 @@ pub struct ModelFiles {
 impl ModelFiles {
     pub(super) fn open(source: &ModelSource, folder: PathBuf, derived: &Path) -> Result<Self> {
         let derived = Derived::new(derived);
-        let contents = hash_contents(&folder, &derived)?;
         let source = source.clone();
-        let mut files = Self { source, folder, derived, contents, recipe: Recipe::default() };
+        let mut files = Self { source, folder, derived, contents: 0, recipe: Recipe::default() };
+        files.contents = hash_contents(&files)?;
         files.recipe = Recipe::read(&files)?;
         Ok(files)
     }
@@ -133,7 +134,8 @@ fn map(path: &Path) -> Result<Mmap> {
 }
 
 /// Hashes the required files. They are read only when their sizes or times have changed.
-fn hash_contents(folder: &Path, derived: &Derived) -> Result<u64> {
+fn hash_contents(files: &ModelFiles) -> Result<u64> {
+    let ModelFiles { folder, derived, .. } = files;
     let paths = REQUIRED.map(|name| folder.join(name));
     let mut stamps = Xxh3::new();
     for path in &paths {
@@ -143,12 +145,27 @@ fn hash_contents(folder: &Path, derived: &Derived) -> Result<u64> {
     let name = format!("{:016x}.contents", xxh3_64(absolute.as_os_str().as_encoded_bytes()));
     let (hash, _) = derived.get_or_build(&name, stamps.digest(), || {
         let mut hasher = Xxh3::new();
-        for path in &paths {
-            hasher.update(&xxh3_64(&map(path)?).to_le_bytes());
+        for (name, path) in REQUIRED.into_iter().zip(&paths) {
+            let bytes = map(path)?;
+            if !is_as_named(path, &bytes) {
+                return Err(files.damaged(name, "it has changed since it was downloaded"));
+            }
+            hasher.update(&xxh3_64(&bytes).to_le_bytes());
         }
         Ok((hasher.digest(), Vec::new()))
     })?;
     Ok(hash)
+}
+
+/// The hub's cache links a large file to a blob named by its SHA-256. Nothing else would show that
+/// weights of the right size are garbled.
+fn is_as_named(path: &Path, bytes: &[u8]) -> bool {
+    let blob = fs::read_link(path).unwrap_or_default();
+    let name = blob.file_name().and_then(|name| name.to_str()).unwrap_or_default();
+    let hex = |byte: &u8| format!("{byte:02x}");
+    let is_hashed = name.len() == 64 && blob.parent().is_some_and(|blobs| blobs.ends_with("blobs"));
+    !is_hashed
+        || name.eq_ignore_ascii_case(&Sha256::digest(bytes).iter().map(hex).collect::<String>())
 }
 
 fn stamp(path: &Path, hasher: &mut Xxh3) -> io::Result<()> {

@@ -54,7 +54,16 @@ impl Engine<'_> {
         let started = Instant::now();
         let cache = Cache::open(store)?;
         cache.healing(store, || {
-            let located = Model::locate(store, &cache)?;
+            let needs_model =
+                request.mode != Mode::Keyword && (request.wait || request.mode != Mode::Auto);
+            let located = match Model::locate(store, &cache) {
+                // A damaged model must not cost an answer that keywords can give.
+                Err(error) if error.code == crate::Code::Model && !needs_model => {
+                    store.reporter().warn(error.message);
+                    None
+                }
+                located => located?,
+            };
             let early = located.as_ref().filter(|_| request.mode != Mode::Keyword);
             // Both take milliseconds, and neither needs the other.
             let (index, embedded) = thread::scope(|scope| {
@@ -70,9 +79,7 @@ impl Engine<'_> {
                 (index, embedding.and_then(|thread| thread.join().ok()).unwrap_or(Ok(Vec::new())))
             });
             let index = index?;
-            let must_fetch = request.mode != Mode::Keyword
-                && (request.wait || request.mode != Mode::Auto)
-                && index.layout().unit_count() > 0;
+            let must_fetch = needs_model && index.layout().unit_count() > 0;
             let model = match located {
                 None if must_fetch => Some(Model::fetch(store, &cache)?),
                 located => located,

@@ -8,6 +8,7 @@ mod bm25;
 mod query;
 mod tokenizer;
 mod unsynced;
+mod verify;
 mod writer;
 
 use std::io;
@@ -86,8 +87,7 @@ impl Keywords {
     /// Opens the segments that one reading of the index's metadata lists. tantivy's own reader
     /// would add a lock file and threads, which a short process does not need.
     pub(super) fn open(cache: &Cache) -> Result<Self> {
-        let index = tantivy::Index::open_in_dir(cache.path(FOLDER))?;
-        let metas = index.load_metas()?;
+        let (index, metas) = verify::open(&cache.path(FOLDER))?;
         let generation = generation_of(metas.payload.as_deref())?;
         let readers =
             metas.segments.into_iter().map(|meta| SegmentReader::open(&index.segment(meta)));
@@ -103,11 +103,9 @@ impl Keywords {
         Ok(keywords)
     }
 
-    /// The generation on disk.
+    /// The generation on disk, if its files are sound.
     pub(super) fn generation(cache: &Cache) -> Result<u64> {
-        generation_of(
-            tantivy::Index::open_in_dir(cache.path(FOLDER))?.load_metas()?.payload.as_deref(),
-        )
+        generation_of(verify::open(&cache.path(FOLDER))?.1.payload.as_deref())
     }
 
     fn number_units(&mut self) -> Result<()> {

@@ -6,7 +6,7 @@ use tantivy::directory::MmapDirectory;
 use tantivy::indexer::LogMergePolicy;
 use tantivy::{IndexSettings, IndexWriter, TantivyDocument, Term};
 
-use super::unsynced::Unsynced;
+use super::unsynced::{Refusal, Unsynced};
 use super::{FOLDER, Fields, schema, tokenizer};
 use crate::error::{IoContext, Result};
 use crate::index::units::Units;
@@ -31,11 +31,19 @@ pub struct Writer<'a> {
     bytes: u64,
     fields: Fields,
     started: Option<IndexWriter>,
+    refusal: Refusal,
 }
 
 impl<'a> Writer<'a> {
     pub fn new(cache: &'a Cache, language: Language, bytes: u64) -> Self {
-        Self { cache, language, bytes, fields: schema().1, started: None }
+        Self {
+            cache,
+            language,
+            bytes,
+            fields: schema().1,
+            started: None,
+            refusal: Refusal::default(),
+        }
     }
 
     pub fn is_used(&self) -> bool {
@@ -82,27 +90,30 @@ impl<'a> Writer<'a> {
                 .for_each(|text| document.add_text(fields.body, text));
             document
         });
-        writer.run(
+        let added = writer.run(
             std::iter::once(head)
                 .chain(passages)
                 .map(tantivy::indexer::UserOperation::Add)
                 .collect::<Vec<_>>(),
-        )?;
-        Ok(())
+        );
+        added.map(drop).map_err(|error| self.refusal.explain(error))
     }
 
     pub fn commit(mut self, generation: u64) -> Result<()> {
-        let mut commit = self.writer()?.prepare_commit()?;
-        commit.set_payload(&generation.to_string());
-        commit.commit()?;
+        let committed = self.writer()?.prepare_commit().and_then(|mut commit| {
+            commit.set_payload(&generation.to_string());
+            commit.commit()
+        });
         // A process that exits before its merges end leaves segments to pile up.
-        Ok(self.started.map_or(Ok(()), IndexWriter::wait_merging_threads)?)
+        committed
+            .and_then(|_| self.started.map_or(Ok(()), IndexWriter::wait_merging_threads))
+            .map_err(|error| self.refusal.explain(error))
     }
 
     fn writer(&mut self) -> Result<&mut IndexWriter> {
         let writer = match self.started.take() {
             Some(writer) => writer,
-            None => self.start()?,
+            None => self.start().map_err(|error| self.refusal.explain(error))?,
         };
         Ok(self.started.insert(writer))
     }
@@ -113,7 +124,7 @@ impl<'a> Writer<'a> {
         let settings =
             IndexSettings { docstore_compress_dedicated_thread: false, ..IndexSettings::default() };
         let inner = MmapDirectory::open(&folder).map_err(tantivy::TantivyError::from)?;
-        let directory = Unsynced { inner, folder };
+        let directory = Unsynced { inner, folder, refusal: self.refusal.clone() };
         let index = tantivy::Index::builder()
             .schema(schema().0)
             .settings(settings)

@@ -34,12 +34,12 @@ impl Vectors {
         }
         let mut writer = arroy::Writer::new(table(&self.lmdb), 0, matrix.dimensions());
         writer.set_tmpdir(&self.folder);
-        let mut txn = self.lmdb.env.write_txn()?;
-        for row in covered as u32..stored.len() as u32 {
-            writer.add_item(&mut txn, row, &matrix.vector(row))?;
-        }
-        writer.builder(&mut StdRng::seed_from_u64(0)).n_trees(TREES).build(&mut txn)?;
-        Ok(txn.commit()?)
+        self.lmdb.write("forest", |txn| {
+            for row in covered as u32..stored.len() as u32 {
+                writer.add_item(txn, row, &matrix.vector(row))?;
+            }
+            Ok(writer.builder(&mut StdRng::seed_from_u64(0)).n_trees(TREES).build(txn)?)
+        })
     }
 }
 

@@ -15,7 +15,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 pub use self::matrix::{Matrix, Probe};
 use super::lmdb::{Lmdb, Reading};
-use super::{Cache, cache, damaged};
+use super::{Cache, damaged};
 use crate::error::{Code, Result};
 
 /// Each is keyed by a block's first row, but for the forest, which is arroy's.
@@ -54,12 +54,12 @@ impl Vectors {
     /// Opens the table of the model with this fingerprint. One that is damaged starts empty.
     pub fn open(cache: &Cache, fingerprint: u64) -> Result<Self> {
         let folder = cache.path("vectors").join(format!("{fingerprint:016x}"));
-        let lmdb = Lmdb::create(&folder, TABLES).or_else(|error| {
+        let lmdb = Lmdb::create(cache, &folder, TABLES).or_else(|error| {
             if error.code != Code::Cache {
                 return Err(error);
             }
-            cache::discard(&folder)?;
-            Lmdb::create(&folder, TABLES)
+            cache.discard(&folder)?;
+            Lmdb::create(cache, &folder, TABLES)
         })?;
         Ok(Self { lmdb, folder })
     }
@@ -79,13 +79,14 @@ impl Vectors {
 
     /// Adds one block of unit-length vectors, durably.
     pub fn append(&self, keys: &[Key], vectors: &[Vec<f32>]) -> Result<()> {
-        let mut txn = self.lmdb.env.write_txn()?;
-        let end = self.lmdb.tables[0]
-            .last(&txn)?
-            .map(|(first, keys)| row_number(first).map(|first| first + keys.len() as u32 / 8));
-        let rows: Vec<u8> = vectors.iter().flat_map(|vector| matrix::quantize(vector)).collect();
-        self.put_block(&mut txn, end.transpose()?.unwrap_or(0), keys, &rows)?;
-        Ok(txn.commit()?)
+        self.lmdb.write("vectors", |txn| {
+            let end = self.lmdb.tables[0]
+                .last(txn)?
+                .map(|(first, keys)| row_number(first).map(|first| first + keys.len() as u32 / 8));
+            let rows: Vec<u8> =
+                vectors.iter().flat_map(|vector| matrix::quantize(vector)).collect();
+            self.put_block(txn, end.transpose()?.unwrap_or(0), keys, &rows)
+        })
     }
 
     /// Drops unused vectors once they outnumber those in use by `spare`. Until then they stay,
@@ -99,18 +100,19 @@ impl Vectors {
         let kept: Vec<u32> = (0..stored.len() as u32)
             .filter(|&row| live.contains(&stored.keys[row as usize]))
             .collect();
-        let mut txn = self.lmdb.env.write_txn()?;
-        self.lmdb.tables.iter().try_for_each(|table| table.clear(&mut txn))?;
-        for (first, block) in (0..).step_by(BLOCK_ROWS).zip(kept.chunks(BLOCK_ROWS)) {
-            let keys: Vec<Key> = block.iter().map(|&row| stored.keys[row as usize]).collect();
-            self.put_block(
-                &mut txn,
-                first,
-                &keys,
-                &block.iter().flat_map(|&row| matrix.bytes(row)).copied().collect::<Vec<_>>(),
-            )?;
-        }
-        Ok(txn.commit()?)
+        self.lmdb.write("compact", |txn| {
+            self.lmdb.tables.iter().try_for_each(|table| table.clear(txn))?;
+            for (first, block) in (0..).step_by(BLOCK_ROWS).zip(kept.chunks(BLOCK_ROWS)) {
+                let keys: Vec<Key> = block.iter().map(|&row| stored.keys[row as usize]).collect();
+                self.put_block(
+                    txn,
+                    first,
+                    &keys,
+                    &block.iter().flat_map(|&row| matrix.bytes(row)).copied().collect::<Vec<_>>(),
+                )?;
+            }
+            Ok(())
+        })
     }
 
     fn put_block(
