@@ -4,6 +4,7 @@
 //! cargo bench -- DATA [NAME...]
 //! ```
 
+mod busy;
 mod doctor;
 mod embedding;
 mod growth;
@@ -25,6 +26,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("signals", quality::signals),
     ("rerank", quality::rerank),
     ("speed", speed::run),
+    ("busy", busy::run),
     ("doctor", doctor::run),
     ("embedding", |data| embedding::run(&data.join("aws/docs"))),
     ("vectors", vectors::run),

@@ -303,20 +303,3 @@ fn every_damaged_cache_file_heals() {
     fs::rename(store.path(".viking/v1"), store.path(".viking/v0")).unwrap();
     assert!(answer() == expected && !store.path(".viking/v0").exists());
 }
-
-#[test]
-fn many_processes_each_find_their_own_write() {
-    let store = Sandbox::new(&NOTES);
-    std::thread::scope(|scope| {
-        for writer in 0..12 {
-            let store = &store;
-            scope.spawn(move || {
-                for round in 0..3 {
-                    let word = format!("w{writer}r{round}");
-                    store.write(&format!("{word}.md"), &word);
-                    assert_eq!(store.paths(&["search", &word]), [format!("{word}.md")]);
-                }
-            });
-        }
-    });
-}

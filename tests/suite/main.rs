@@ -3,10 +3,18 @@
 
 mod browse;
 mod context;
+#[cfg(all(unix, debug_assertions))]
+mod crash;
+#[cfg(all(unix, debug_assertions))]
+mod crowd;
+#[cfg(all(unix, debug_assertions))]
+mod damage;
 mod doctor;
 mod edit;
 mod edit_mv;
 mod eval;
+#[cfg(all(unix, debug_assertions))]
+mod faults;
 mod git;
 mod hook;
 mod hosted;
