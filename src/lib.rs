@@ -21,6 +21,8 @@ pub mod error;
 #[doc(hidden)]
 pub mod index;
 #[doc(hidden)]
+pub mod ingest;
+#[doc(hidden)]
 pub mod layers;
 #[doc(hidden)]
 pub mod links;

@@ -11,6 +11,7 @@ mod growth;
 mod harness;
 mod hook;
 mod memory;
+mod pdf;
 mod quality;
 mod speed;
 mod vectors;
@@ -33,6 +34,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("growth", growth::run),
     ("memory", memory::run),
     ("hook", hook::run),
+    ("pdf", pdf::run),
 ];
 
 fn main() -> Result<()> {

@@ -25,6 +25,7 @@ mod llm;
 mod manual;
 mod mcp;
 mod memory;
+mod pdf;
 mod ranking;
 mod recipes;
 mod sandbox;
