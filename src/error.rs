@@ -36,6 +36,8 @@ pub enum Code {
     Model,
     /// A git command failed.
     Git,
+    /// A URL could not be fetched.
+    Network,
 }
 
 /// A failure, worded for the person or agent who ran the command.

@@ -12,12 +12,15 @@ pub mod agents;
 pub mod archive;
 #[doc(hidden)]
 pub mod browse;
+mod code;
 #[doc(hidden)]
 pub mod doctor;
 #[doc(hidden)]
 pub mod edit;
 #[doc(hidden)]
 pub mod error;
+mod hash;
+mod http;
 #[doc(hidden)]
 pub mod index;
 #[doc(hidden)]
@@ -32,6 +35,7 @@ pub mod markdown;
 pub mod memory;
 #[doc(hidden)]
 pub mod model;
+mod process;
 #[doc(hidden)]
 pub mod report;
 #[doc(hidden)]

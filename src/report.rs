@@ -25,6 +25,10 @@ pub enum Task {
     Embed,
     /// Summarising with a language model, counted in files and folders.
     Summarize,
+    /// Reading and converting what is being added, counted in files.
+    Add,
+    /// Writing many files, into the store or into an archive.
+    Write,
 }
 
 /// Where events go. The default drops them.

@@ -86,6 +86,11 @@ impl Address {
         self.split_name().0
     }
 
+    /// What follows the last dot of the name, in lower case.
+    pub(crate) fn extension(&self) -> String {
+        self.split_name().1.to_lowercase()
+    }
+
     /// Whether the name ends in `.md`, `.markdown` or `.mdx`, in any case.
     pub fn is_markdown(&self) -> bool {
         let extension = self.split_name().1;

@@ -14,6 +14,7 @@ use tar::EntryType;
 
 use crate::error::{Code, Error, IoContext, Result};
 use crate::links::fold;
+use crate::store::files::is_executable;
 use crate::store::is_reserved;
 use crate::uri::Address;
 
@@ -28,6 +29,17 @@ const HEADER_BYTES: u64 = 8192;
 pub struct Limits {
     pub files: usize,
     pub total_mb: u64,
+    /// A file is held in memory while it is handed over.
+    pub file_mb: u64,
+}
+
+/// Which names are taken.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Names {
+    /// Those that mean the same, and differ from each other, on every platform.
+    Portable,
+    /// Any that a store can hold, as they are, so that an export comes back whole.
+    Exact,
 }
 
 /// A file of an archive.
@@ -66,7 +78,7 @@ impl Format {
 /// Every file of the archive at `path`, in memory.
 pub fn unpack(path: &Path, limits: Limits) -> Result<Vec<Member>> {
     let mut members = Vec::new();
-    for_each(path, limits, |member| {
+    for_each(path, limits, Names::Portable, |member| {
         members.push(member);
         Ok(())
     })?;
@@ -78,6 +90,7 @@ pub fn unpack(path: &Path, limits: Limits) -> Result<Vec<Member>> {
 pub fn for_each(
     path: &Path,
     limits: Limits,
+    names: Names,
     mut visit: impl FnMut(Member) -> Result<()>,
 ) -> Result<()> {
     let format = Format::of(path)?.ok_or_else(|| {
@@ -85,7 +98,7 @@ pub fn for_each(
         Error::new(Code::InvalidInput, message, "unpack it yourself, and give the folder")
     })?;
     let file = BufReader::new(File::open(path).at("read", path)?);
-    let mut gate = Gate::new(path, limits);
+    let mut gate = Gate { names, ..Gate::new(path, limits) };
     match format {
         Format::Tar => read_tar(file, &mut gate, &mut visit),
         Format::TarGz => read_tar(MultiGzDecoder::new(file), &mut gate, &mut visit),
@@ -106,7 +119,8 @@ pub fn read_folder(folder: &Path, limits: Limits) -> Result<Vec<Member>> {
             gate.folder(name)?;
         } else if kind.is_file() {
             let file = File::open(path).at("read", path)?;
-            members.extend(gate.file(name, mode(&file.metadata().at("read", path)?), file)?);
+            let about = file.metadata().at("read", path)?;
+            members.extend(gate.file(name, about.len(), is_executable(&about), file)?);
         } else {
             return Err(gate.refuse(name, if kind.is_symlink() { IS_LINK } else { IS_SPECIAL }));
         }
@@ -114,14 +128,40 @@ pub fn read_folder(folder: &Path, limits: Limits) -> Result<Vec<Member>> {
     Ok(members)
 }
 
-#[cfg(unix)]
-fn mode(file: &std::fs::Metadata) -> u32 {
-    std::os::unix::fs::MetadataExt::mode(file)
+fn may_run(mode: u32) -> bool {
+    mode & 0o100 != 0
 }
 
-#[cfg(not(unix))]
-fn mode(_: &std::fs::Metadata) -> u32 {
-    0
+/// What macOS leaves in folders and archives.
+fn is_litter(path: &Address) -> bool {
+    path.parts().any(|part| ["__MACOSX", ".DS_Store"].contains(&part))
+        || path.name().starts_with("._")
+}
+
+/// Why an archive could not hold a store's file under its own name.
+pub(super) fn fault_in_exact_name(path: &Address) -> Option<&'static str> {
+    let inside = format!("{}/{path}", super::manifest::FILES);
+    fault_in_name(&inside, Names::Exact).or(is_litter(path).then_some("is one of macOS's own"))
+}
+
+/// Some Windows programs part folders with backslashes, and Windows obeys them.
+fn fault_in_name(name: &str, names: Names) -> Option<&'static str> {
+    let any = |test: fn(&str) -> bool| name.split(['/', '\\']).any(test);
+    let is_portable = names == Names::Portable;
+    let has_drive = |part: &str| part.get(1..2) == Some(":");
+    if name.starts_with(['/', '\\']) || has_drive(name) || (is_portable && any(has_drive)) {
+        Some("is an absolute path")
+    } else if any(|part| part == "..") {
+        Some("leads out of its folder")
+    } else if any(|part| is_reserved(part.trim_end_matches(['.', ' ']))) {
+        Some("is in a folder of git's or viking's own")
+    } else if name.contains(|c: char| c == '\0' || (is_portable && c.is_control())) {
+        Some("has a control character")
+    } else if name.len() > PATH_BYTES || any(|part| part.len() > NAME_BYTES) {
+        Some("is too long")
+    } else {
+        None
+    }
 }
 
 type Visit<'a> = &'a mut dyn FnMut(Member) -> Result<()>;
@@ -141,7 +181,7 @@ fn read_tar(stream: impl Read, gate: &mut Gate, visit: Visit) -> Result<()> {
                 EntryType::XGlobalHeader => {}
                 EntryType::Directory => gate.folder(&name)?,
                 EntryType::Regular | EntryType::Continuous => {
-                    match gate.file(&name, entry.header().mode().unwrap_or(0), entry)? {
+                    match gate.file(&name, size, entry.header().mode().is_ok_and(may_run), entry)? {
                         Some(member) if member.bytes.len() as u64 != size => {
                             return Err(gate.damaged("it is cut short"));
                         }
@@ -167,6 +207,10 @@ fn read_zip(file: impl Read + Seek, gate: &mut Gate, visit: Visit) -> Result<()>
     if archive.has_duplicate_names() {
         return Err(gate.unsafe_because("it holds one name twice".to_owned()));
     }
+    if archive.decompressed_size().is_some_and(|size| size > u128::from(gate.limits.total_mb << 20))
+    {
+        return Err(gate.too_large());
+    }
     for number in 0..archive.len() {
         let entry = archive.by_index(number).map_err(|error| gate.damaged(error))?;
         let name = entry.name().map_err(|error| gate.damaged(error))?.into_owned().into_bytes();
@@ -174,7 +218,9 @@ fn read_zip(file: impl Read + Seek, gate: &mut Gate, visit: Visit) -> Result<()>
             return Err(gate.refuse(&name, IS_LINK));
         } else if entry.is_dir() {
             gate.folder(&name)?;
-        } else if let Some(member) = gate.file(&name, entry.unix_mode().unwrap_or(0), entry)? {
+        } else if let Some(member) =
+            gate.file(&name, entry.size(), entry.unix_mode().is_some_and(may_run), entry)?
+        {
             visit(member)?;
         }
     }
@@ -185,6 +231,7 @@ fn read_zip(file: impl Read + Seek, gate: &mut Gate, visit: Visit) -> Result<()>
 struct Gate<'a> {
     source: &'a Path,
     limits: Limits,
+    names: Names,
     entries: usize,
     files: usize,
     bytes: u64,
@@ -194,7 +241,15 @@ struct Gate<'a> {
 
 impl<'a> Gate<'a> {
     fn new(source: &'a Path, limits: Limits) -> Self {
-        Self { source, limits, entries: 0, files: 0, bytes: 0, seen: FxHashMap::default() }
+        Self {
+            source,
+            limits,
+            names: Names::Portable,
+            entries: 0,
+            files: 0,
+            bytes: 0,
+            seen: FxHashMap::default(),
+        }
     }
 
     /// Folders and macOS's litter are no files, yet must not be free.
@@ -207,14 +262,23 @@ impl<'a> Gate<'a> {
     }
 
     /// `None` for the files that macOS leaves in folders and archives.
-    fn file(&mut self, name: &[u8], mode: u32, content: impl Read) -> Result<Option<Member>> {
+    fn file(
+        &mut self,
+        name: &[u8],
+        size: u64,
+        executable: bool,
+        content: impl Read,
+    ) -> Result<Option<Member>> {
         let path = self.address(name)?;
-        let is_litter = |part: &str| ["__MACOSX", ".DS_Store"].contains(&part);
-        if path.parts().any(is_litter) || path.name().starts_with("._") {
+        if is_litter(&path) {
             return Ok(None);
         }
         let mut claim = |path: &Address, is_folder: bool| {
-            let earlier = self.seen.insert(fold(path.as_str()).to_string(), is_folder);
+            let key = match self.names {
+                Names::Portable => fold(path.as_str()).to_string(),
+                Names::Exact => path.as_str().to_owned(),
+            };
+            let earlier = self.seen.insert(key, is_folder);
             earlier.is_none_or(|was_folder| was_folder && is_folder)
         };
         if path.is_root()
@@ -227,13 +291,23 @@ impl<'a> Gate<'a> {
         if self.files > self.limits.files {
             return Err(self.too_many());
         }
-        let (room, mut bytes) = ((self.limits.total_mb << 20) - self.bytes, Vec::new());
-        content.take(room + 1).read_to_end(&mut bytes).map_err(|error| self.damaged(error))?;
-        if bytes.len() as u64 > room {
-            return Err(self.too_large());
-        }
+        // A header that owns up to too much is believed at once. One that claims less is not.
+        self.require_room(size)?;
+        let (most, mut bytes) = (self.limits.file_mb.min(self.limits.total_mb) << 20, Vec::new());
+        content.take(most + 1).read_to_end(&mut bytes).map_err(|error| self.damaged(error))?;
+        self.require_room(bytes.len() as u64)?;
         self.bytes += bytes.len() as u64;
-        Ok(Some(Member { path, bytes, executable: mode & 0o100 != 0 }))
+        Ok(Some(Member { path, bytes, executable }))
+    }
+
+    fn require_room(&self, size: u64) -> Result<()> {
+        if self.bytes.saturating_add(size) > self.limits.total_mb << 20 {
+            Err(self.too_large())
+        } else if size > self.limits.file_mb << 20 {
+            Err(self.over(format!("{} MB in one file", self.limits.file_mb)))
+        } else {
+            Ok(())
+        }
     }
 
     fn address(&mut self, name: &[u8]) -> Result<Address> {
@@ -242,23 +316,11 @@ impl<'a> Gate<'a> {
             return Err(self.too_many());
         }
         let Ok(text) = str::from_utf8(name) else { return Err(self.refuse(name, "is not UTF-8")) };
-        // Some Windows programs part folders with backslashes, and Windows obeys them.
-        let text = text.replace('\\', "/");
-        let any = |test: fn(&str) -> bool| text.split('/').any(test);
-        let fault = if text.starts_with('/') || any(|part| part.get(1..2) == Some(":")) {
-            "is an absolute path"
-        } else if any(|part| part == "..") {
-            "leads out of its folder"
-        } else if any(|part| is_reserved(part.trim_end_matches(['.', ' ']))) {
-            "is in a folder of git's or viking's own"
-        } else if text.contains(char::is_control) {
-            "has a control character"
-        } else if text.len() > PATH_BYTES || any(|part| part.len() > NAME_BYTES) {
-            "is too long a name"
-        } else {
-            return Address::root().resolve(&text);
-        };
-        Err(self.refuse(name, fault))
+        match (fault_in_name(text, self.names), self.names) {
+            (Some(fault), _) => Err(self.refuse(name, fault)),
+            (None, Names::Portable) => Address::root().resolve(&text.replace('\\', "/")),
+            (None, Names::Exact) => Address::root().resolve(text),
+        }
     }
 
     fn refuse(&self, name: &[u8], fault: &str) -> Error {
@@ -296,7 +358,7 @@ mod tests {
 
     use super::*;
 
-    const LIMITS: Limits = Limits { files: 3, total_mb: 1 };
+    const LIMITS: Limits = Limits { files: 3, total_mb: 1, file_mb: 1 };
 
     type Files<'a> = &'a [(&'a str, &'a [u8])];
 

@@ -14,6 +14,7 @@ use super::Page;
 use crate::error::{Error, Result};
 use crate::store::config::Globs;
 use crate::store::filter::Filter;
+use crate::store::origins::Annotations;
 use crate::store::walk::{SkipReason, Skipped};
 use crate::store::{Node, Store};
 use crate::uri::Address;
@@ -92,7 +93,7 @@ pub fn grep(
         .before_context(query.before)
         .after_context(query.after)
         .build();
-    let mut matches = Vec::new();
+    let (mut matches, added) = (Vec::new(), Annotations::default());
     for batch in files.chunks(BATCH) {
         let most = if query.files_only { 1 } else { limit + 1 - matches.len() };
         let search = |searcher: &mut Searcher, address: &Address| {
@@ -103,7 +104,7 @@ pub fn grep(
                 matches: Vec::new(),
                 before: Vec::new(),
             };
-            if filter.admits(store, address)
+            if filter.admits(store, &added, address)
                 && let Err(error) = searcher.search_path(&matcher, store.path(address), &mut sink)
                 && error.kind() != io::ErrorKind::NotFound
             {

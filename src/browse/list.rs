@@ -10,6 +10,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::Page;
 use crate::layers::{Layers, Source};
 use crate::store::filter::Filter;
+use crate::store::origins::Annotations;
 use crate::store::{Node, Store};
 use crate::uri::{self, Address};
 
@@ -115,8 +116,11 @@ pub fn find(
             path.contains(&pattern) || glob.as_ref().is_some_and(|glob| glob.is_match(&path))
         })
         .collect();
-    let mut found: Vec<Node> =
-        matching.into_par_iter().filter(|node| filter.admits(store, &node.address)).collect();
+    let added = Annotations::default();
+    let mut found: Vec<Node> = matching
+        .into_par_iter()
+        .filter(|node| filter.admits(store, &added, &node.address))
+        .collect();
     // A folder's name matches everything in it, so the names that match come first.
     found.sort_by_cached_key(|node| !normal(node.address.name()).contains(&pattern));
     if found.is_empty() && pattern.contains(' ') {
@@ -139,7 +143,8 @@ fn admitted(store: &Store, nodes: Vec<Node>, filter: &Filter) -> Vec<Node> {
     if filter.is_empty() {
         return nodes;
     }
-    let passes = |node: &Node| !node.is_dir && filter.admits(store, &node.address);
+    let added = Annotations::default();
+    let passes = |node: &Node| !node.is_dir && filter.admits(store, &added, &node.address);
     nodes
         .into_par_iter()
         .filter(|node| {

@@ -3,6 +3,7 @@
 use serde::Serialize;
 use unicode_normalization::UnicodeNormalization;
 
+use crate::code::{Language, Outline};
 use crate::error::{Code, Error, Result};
 use crate::layers::{Layer, Layers, Source, Summary};
 use crate::markdown::{LineIndex, Lines};
@@ -117,17 +118,22 @@ fn section(store: &Store, note: &Note, wanted: &str) -> Result<Lines> {
     let letters = |text: &str| {
         text.nfc().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect::<String>()
     };
-    let (sections, key) = (note.document.sections(), letters(wanted));
+    // In source code, a definition is a section.
+    let defined = Language::of(&note.address).map(|it| Outline::of(it, &note.text).definitions);
+    let defined = defined.into_iter().flatten().map(|it| (it.name, it.lines));
+    let headed = note.document.sections().into_iter().map(|it| (it.heading, it.lines));
+    let sections: Vec<(String, Lines)> =
+        headed.chain(defined.filter(|it| !it.0.is_empty())).collect();
+    let key = letters(wanted);
     let tests: [&dyn Fn(&str) -> bool; 3] = [
         &|heading| heading == wanted.trim_start_matches('#').trim(),
         &|heading| !key.is_empty() && letters(heading) == key,
         &|heading| !key.is_empty() && letters(heading).contains(&key),
     ];
-    let found =
-        tests.iter().find_map(|test| sections.iter().find(|section| test(&section.heading)));
-    found.map(|section| section.lines).ok_or_else(|| {
+    let found = tests.iter().find_map(|test| sections.iter().find(|(heading, _)| test(heading)));
+    found.map(|(_, lines)| *lines).ok_or_else(|| {
         let headings =
-            sections.iter().map(|section| section.heading.as_str()).collect::<Vec<_>>().join("; ");
+            sections.iter().map(|(heading, _)| heading.as_str()).collect::<Vec<_>>().join("; ");
         let hint = if sections.is_empty() {
             "it has no headings; use --lines".to_owned()
         } else {

@@ -1,9 +1,9 @@
 //! What the commands that edit a store share: `--dry-run`, and the list of changes.
 
 use viking::edit::{Action, Changes};
-use viking::{Result, Store};
+use viking::{Address, Result, Store};
 
-use super::text::{DIM, PATH, WARNING, count};
+use super::text::{DIM, PATH, Text, WARNING, count};
 use super::{App, Outcome};
 
 #[derive(clap::Args)]
@@ -53,4 +53,40 @@ pub fn print(app: &App, store: &Store, changes: &Changes) -> Result<Outcome> {
     })?;
     DryRun { dry_run: changes.dry_run }.remind(app);
     Ok(Outcome::Success)
+}
+
+/// What became of a file: an action, its name, the file and a remark.
+pub type Row<'a, A> = (A, String, &'a Address, Option<&'a str>);
+
+/// Prints what a command did to any number of files: some of each action, and then how many.
+pub fn tally<A: Ord + Copy>(text: &mut Text, store: &Store, mut rows: Vec<Row<A>>, unchanged: A) {
+    /// Enough to see what kind of thing happened. `--json` has them all.
+    const SHOWN: usize = 20;
+    rows.sort_by_key(|row| row.0);
+    let width = rows.iter().map(|row| row.1.len()).max().unwrap_or(0);
+    let mut counts = Vec::new();
+    for group in rows.chunk_by(|a, b| a.0 == b.0) {
+        let (action, name, ..) = &group[0];
+        counts.push(format!("{name} {}", group.len()));
+        if *action == unchanged && rows.len() > 1 {
+            continue;
+        }
+        for (_, _, address, remark) in group.iter().take(SHOWN) {
+            text.plain(format_args!("{name:width$} ")).styled(PATH, store.show(address));
+            if let Some(remark) = remark {
+                text.styled(DIM, format_args!("  ({remark})"));
+            }
+            text.plain('\n');
+        }
+        if group.len() > SHOWN {
+            text.line(format_args!(
+                "{name:width$} … and {} more, which --json lists",
+                group.len() - SHOWN
+            ));
+        }
+    }
+    if rows.len() > 1 {
+        text.styled(DIM, format_args!("{}: {}", count(rows.len(), "file"), counts.join(", ")))
+            .plain('\n');
+    }
 }

@@ -5,9 +5,11 @@ use std::path::PathBuf;
 
 use viking::browse::Page;
 use viking::error::IoContext;
+use viking::store::demo;
 use viking::store::init::{self, Action};
 use viking::{Location, Result, Store};
 
+use super::changes::DryRun;
 use super::text::PATH;
 use super::{App, Outcome};
 
@@ -16,13 +18,18 @@ use super::{App, Outcome};
 /// Any folder of markdown works without this. It adds viking.toml, a resources folder and git's
 /// merge rules for sidecars, and keeps whatever is there already.
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  viking init notes")]
+#[command(after_help = "Examples:\n  viking init notes\n  viking init --demo demo")]
 pub struct Args {
     /// The folder, which is created if need be [default: --root, else the current one]
     dir: Option<PathBuf>,
-    /// Say what would be done, and change nothing
+    /// Fill it with a few invented notes, memories, a session and a skill, to try viking on
     #[arg(long)]
-    dry_run: bool,
+    demo: bool,
+    /// Put the demo in a folder that is not empty. No file is replaced
+    #[arg(long, requires = "demo")]
+    force: bool,
+    #[command(flatten)]
+    mode: DryRun,
 }
 
 impl Args {
@@ -32,13 +39,28 @@ impl Args {
             (None, Location::Nearest) => Location::At(".".into()),
             (None, named) => named,
         };
-        if let Location::At(dir) = &location
-            && !self.dry_run
-        {
-            fs::create_dir_all(dir).at("create", dir)?;
-        }
-        let store = Store::open(&location, app.environment()?)?;
-        let page = Page::whole(init::init(&store, self.dry_run)?);
+        let dry_run = self.mode.dry_run;
+        let mut env = app.environment()?;
+        // A dry run for a folder that is not there yet is shown on an empty stand-in.
+        let mut stand_in = None;
+        let location = match location {
+            Location::At(dir) if dry_run && !dir.exists() => {
+                let empty = stand_in.insert(tempfile::tempdir().at("stand in for", &dir)?);
+                env.cwd = empty.path().to_owned();
+                Location::At(".".into())
+            }
+            Location::At(dir) => {
+                fs::create_dir_all(&dir).at("create", &dir).map(|()| Location::At(dir))?
+            }
+            other => other,
+        };
+        let store = Store::open(&location, env)?;
+        let mut files =
+            if self.demo { demo::demo(&store, self.force, dry_run)? } else { Vec::new() };
+        files.extend(init::init(&store, dry_run)?);
+        files.sort_by(|a, b| a.address.cmp(&b.address));
+        files.dedup_by(|later, first| later.address == first.address);
+        let page = Page::whole(files);
         app.out.result(&page, |text| {
             for file in &page.results {
                 let verb = match file.action {
@@ -49,6 +71,7 @@ impl Args {
                 text.plain(verb).plain(' ').styled(PATH, store.show(&file.address)).plain('\n');
             }
         })?;
+        self.mode.remind(app);
         Ok(Outcome::Success)
     }
 }

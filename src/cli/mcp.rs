@@ -20,12 +20,15 @@ pub struct Args {
     /// Serve Streamable HTTP on this port of 127.0.0.1, or on IP:PORT [default: 8737]
     #[arg(long, value_name = "ADDRESS", num_args = 0..=1, default_missing_value = "8737", value_parser = address)]
     http: Option<SocketAddr>,
-    /// Leave out write, remember, forget and commit_session
+    /// Leave out write, add, remember, forget and commit_session
     #[arg(long)]
     read_only: bool,
     /// Let tools read files in this folder outside the store; may be repeated
     #[arg(long, value_name = "DIR")]
     allow_read: Vec<PathBuf>,
+    /// Let the add tool fetch any URL or git repository that this machine can reach
+    #[arg(long)]
+    allow_fetch: bool,
     /// Accept requests that name this host; may be repeated
     #[arg(long, value_name = "NAME", requires = "http")]
     allow_host: Vec<String>,
@@ -44,8 +47,11 @@ impl Args {
     pub fn run(self, app: &App) -> Result<Outcome> {
         let readable =
             self.allow_read.iter().map(|folder| folder.canonicalize().at("open", folder));
-        let access =
-            Access { read_only: self.read_only, readable: readable.collect::<Result<_>>()? };
+        let access = Access {
+            read_only: self.read_only,
+            readable: readable.collect::<Result<_>>()?,
+            may_fetch: self.allow_fetch,
+        };
         let server = Server::new(&app.store()?, access)?;
         let Some(address) = self.http else {
             return mcp::serve_stdio(server).map(|()| Outcome::Success);

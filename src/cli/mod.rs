@@ -2,6 +2,7 @@
 //!
 //! Each command has a file with its arguments, its run and its rendering.
 
+mod add;
 mod changes;
 mod commit_session;
 mod completions;
@@ -9,6 +10,7 @@ mod context;
 mod doctor;
 mod eval;
 mod explain;
+mod export;
 mod filters;
 mod find;
 mod forget;
@@ -16,6 +18,7 @@ mod generate;
 mod global;
 mod grep;
 mod hook;
+mod import;
 mod index;
 mod init;
 mod link;
@@ -91,6 +94,9 @@ enum Command {
     Rm(rm::Args),
     Link(link::Link),
     Unlink(link::Unlink),
+    Add(add::Args),
+    Import(import::Args),
+    Export(export::Args),
 
     Search(search::Args),
     Context(context::Args),
@@ -150,6 +156,9 @@ impl Command {
             Self::Rm(args) => args.run(app),
             Self::Link(args) => args.run(app),
             Self::Unlink(args) => args.run(app),
+            Self::Add(args) => args.run(app),
+            Self::Import(args) => args.run(app),
+            Self::Export(args) => args.run(app),
 
             Self::Search(args) => args.run(app),
             Self::Context(args) => args.run(app),

@@ -118,6 +118,11 @@ impl Output {
         }
     }
 
+    /// Something that the user must be able to see, even with `--quiet`.
+    pub fn disclose(&self, label: &str, message: &str) {
+        self.message(DIM, label, message);
+    }
+
     pub fn warn(&self, message: &str) {
         if !self.quiet {
             self.message(WARNING, "warning", message);

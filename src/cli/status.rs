@@ -83,6 +83,7 @@ fn render(text: &mut Text, status: &Status) {
         RootRule::Named => "named",
         RootRule::Personal => "your personal store",
         RootRule::Config => "has viking.toml",
+        RootRule::Openviking => "OpenViking workspace",
         RootRule::Git => "git work tree",
         RootRule::CurrentFolder => "current folder",
     };

@@ -6,6 +6,7 @@
 mod mv;
 mod new;
 mod recover;
+mod origins;
 mod relate;
 mod rm;
 mod write;
@@ -91,6 +92,7 @@ struct Edit<'a> {
 impl<'a> Edit<'a> {
     fn begin(store: &'a Store, dry_run: bool) -> Result<Self> {
         let lock = if dry_run { None } else { Some(store.lock()?) };
+        
         Ok(Self { store, changes: Changes { dry_run, ..Changes::default() }, _lock: lock })
     }
 
@@ -148,7 +150,7 @@ pub(crate) fn refresh<'a>(
 
 /// Where `node` may have hidden things outside itself that go where it goes: a file's abstract and
 /// overview, and the earlier values of memories.
-fn companions(node: &Node) -> [Option<Address>; 3] {
+pub(crate) fn companions(node: &Node) -> [Option<Address>; 3] {
     let beside = |ending| (!node.is_dir).then(|| companion(&node.address, ending));
     let history = memory::history_folder(&node.address).filter(|history| {
         (node.is_dir || node.address.is_markdown()) && !node.address.contains(history)
@@ -168,6 +170,15 @@ fn refuse_foundation(address: &Address, verb: &str) -> Result<()> {
 
 /// Refuses a place for a new file or folder that is not part of the store, or cannot be made.
 pub(crate) fn require_place(store: &Store, node: &Node) -> Result<()> {
+    require_place_with(store, node, &mut store.visibility())
+}
+
+/// The same for one of many, with one [`Store::visibility`] for all.
+pub(crate) fn require_place_with(
+    store: &Store,
+    node: &Node,
+    is_visible: &mut impl FnMut(&Node) -> bool,
+) -> Result<()> {
     let shown = store.show(&node.address);
     refuse_foundation(&node.address, "replace")?;
     if is_sidecar(node.address.name()) {
@@ -178,7 +189,7 @@ pub(crate) fn require_place(store: &Store, node: &Node) -> Result<()> {
         let message = format!("cannot make {shown}: {} is a file", store.show(&file));
         return Err(Error::new(Code::Conflict, message, "choose another folder"));
     }
-    if !store.is_visible(node) {
+    if !is_visible(node) {
         let message =
             format!("{shown} would be hidden or ignored, so it would not be part of the store");
         let hint = "choose another name, or let it in with a `!` line in .vikingignore";

@@ -177,6 +177,10 @@ fn plan(store: &Store, moves: &Moves) -> Result<Plan> {
         plan.replace(address, Some(old.bytes()), Some(new), Some(links));
     }
     carry_relations(store, &inventory, moves, &moved, &mut plan)?;
+    let files = moves.0.iter().map(|(node, to)| (node, Some(to)));
+    for (address, old, new) in super::origins::follow(store, files)? {
+        plan.replace(moved.of(&address), old.as_deref(), new, None);
+    }
     Ok(plan)
 }
 

@@ -53,6 +53,10 @@ pub fn rm(store: &Store, nodes: &[Node], recursive: bool, dry_run: bool) -> Resu
             edit.replace(&file.address, Some(file.bytes()), new.as_deref())?;
         }
     }
+    let files = nodes.iter().filter(|node| !is_inside(&node.address)).map(|node| (node, None));
+    for (address, old, new) in super::origins::follow(store, files)? {
+        edit.replace(&address, old.as_deref(), new.as_deref())?;
+    }
     edit.finish()
 }
 

@@ -1,8 +1,14 @@
 //! The working tree as `stat` sees it: what every search compares with the catalog.
 
+use std::fs::Metadata;
+use std::io;
+
+use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_128_with_seed;
 
 use crate::store::Store;
+use crate::store::files::is_picture;
+use crate::store::origins::Origins;
 use crate::store::walk::{Found, SkipReason, Skipped, Stat};
 use crate::uri::Address;
 
@@ -15,23 +21,59 @@ pub struct Scan {
     pub digest: u128,
 }
 
+/// What the walk hands over.
+enum Seen {
+    Searchable(Result<(Address, Stat), Skipped>),
+    /// It is searched only in a folder that `add` has written to.
+    Other(Address),
+    /// Such a folder, and the stat of its records.
+    Origins(Address, Stat),
+}
+
 impl Scan {
     pub fn of(store: &Store) -> Self {
-        let found = store.walk(&Address::root(), |found| match found {
-            Found::File(address, entry) if store.is_searchable(&address) => {
-                match entry.metadata() {
-                    Ok(file) => Some(Ok((address, Stat::from(&file)))),
-                    Err(error) if error.io_error()?.kind() == std::io::ErrorKind::NotFound => None,
-                    Err(error) => Some(Err(Skipped::new(
-                        address,
-                        SkipReason::Unreadable,
-                        error.io_error()?.kind(),
-                    ))),
-                }
+        let stat = |address: Address, file: io::Result<Metadata>| match file {
+            Ok(file) => Some(Ok((address, Stat::from(&file)))),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+            Err(error) => Some(Err(Skipped::new(address, SkipReason::Unreadable, error.kind()))),
+        };
+        let origins = |folder: Address| {
+            let file = store.path(&Origins::address(&folder)).symlink_metadata().ok()?;
+            Some(Seen::Origins(folder, Stat::from(&file)))
+        };
+        let seen = store.walk(&Address::root(), |found| match found {
+            Found::File(file, entry) if store.is_searchable(&file) => {
+                stat(file, entry.path().symlink_metadata()).map(Seen::Searchable)
             }
-            Found::Skipped(skipped) => Some(Err(skipped)),
-            _ => None,
+            Found::File(file, _) => Some(Seen::Other(file)),
+            Found::Dir(folder) => origins(folder),
+            Found::Skipped(skipped) => Some(Seen::Searchable(Err(skipped))),
         });
+        let (mut found, mut others) = (Vec::with_capacity(seen.len()), Vec::new());
+        let mut added: FxHashMap<String, Stat> = FxHashMap::default();
+        for seen in seen.into_iter().chain(origins(Address::root())) {
+            match seen {
+                Seen::Searchable(entry) => found.push(entry),
+                Seen::Other(file) => others.push(file),
+                Seen::Origins(folder, stat) => _ = added.insert(folder.as_str().to_owned(), stat),
+            }
+        }
+        // Going by the folder spares every search from reading the records.
+        let added_to = |file: &Address| {
+            added.get(file.as_str().rsplit_once('/').map_or("", |(folder, _)| folder))
+        };
+        others.retain(|file| added_to(file).is_some() && !is_picture(file));
+        found.extend(others.into_iter().filter_map(|file| {
+            let about = store.path(&file).symlink_metadata();
+            stat(file, about)
+        }));
+        // A file's tags and reason are in its record, so it counts as changed when that has.
+        for (file, stat) in found.iter_mut().flatten() {
+            if let Some(records) = added_to(file) {
+                stat.changed = stat.changed.max(records.changed);
+                stat.inode ^= records.inode.rotate_left(32) ^ records.size;
+            }
+        }
         let mut scan =
             Self { files: Vec::with_capacity(found.len()), skipped: Vec::new(), digest: 0 };
         for entry in found {

@@ -20,9 +20,8 @@ use crate::markdown::date;
 use crate::report::Task;
 use crate::store::Store;
 use crate::store::files::Note;
-
+use crate::store::origins::Annotations;
 use crate::store::walk::Stat;
-
 use crate::uri::Address;
 
 /// Files are parsed on all cores in batches of about this many bytes, which bounds memory.
@@ -45,9 +44,13 @@ pub(super) fn settings(store: &Store) -> u64 {
 
 /// Whether `catalog` describes the tree, with nothing worth recording.
 pub(super) fn is_current(store: &Store, cache: &Cache, catalog: &Snapshot, scan: &Scan) -> bool {
+    let added = Annotations::default();
     let unchanged = |&id: &FileId| {
         catalog.file(id).is_ok_and(|file| {
-            store.read_text(&file.address).map_or(0, |text| content(&text)) == file.content
+            store
+                .read_text(&file.address)
+                .map_or(0, |text| content(store, &added, &file.address, &text))
+                == file.content
         })
     };
     let racy = &catalog.state.racy;
@@ -80,9 +83,10 @@ pub(super) fn run(store: &Store, cache: &Cache, scan: &Scan) -> Result<Changes> 
     gone.iter().try_for_each(|&id| writer.remove(id))?;
     let mut edits = Edits { removed: gone, ..Edits::default() };
 
+    let added = Annotations::default();
     for batch in batches(&jobs) {
         store.reporter().progress(Task::Index, edits.files.len() as u64, jobs.len() as u64);
-        let read: Vec<_> = batch.par_iter().map(|job| job.read(store)).collect();
+        let read: Vec<_> = batch.par_iter().map(|job| job.read(store, &added)).collect();
         for (job, (file, fresh)) in batch.iter().zip(read) {
             let was_indexed = job.known.is_some_and(|known| known.skipped.is_none());
             if was_indexed && (fresh.is_some() || file.skipped.is_some()) {
@@ -102,6 +106,8 @@ pub(super) fn run(store: &Store, cache: &Cache, scan: &Scan) -> Result<Changes> 
                 .filter(|_| job.known.is_none_or(|known| known.skipped != file.skipped))
                 // A file that vanished since the walk is not worth a word.
                 .filter(|_| !store.path(job.address).try_exists().is_ok_and(|exists| !exists))
+                // Nobody expects a binary file to be searched for lying beside added ones.
+                .filter(|_| store.is_searchable(job.address))
             {
                 store.warn_skipped(skipped);
             }
@@ -194,7 +200,7 @@ fn batches<'a, 'b>(mut jobs: &'a [Job<'b>]) -> impl Iterator<Item = &'a [Job<'b>
 }
 
 impl Job<'_> {
-    fn read(&self, store: &Store) -> (FileRecord, Option<Fresh>) {
+    fn read(&self, store: &Store, added: &Annotations) -> (FileRecord, Option<Fresh>) {
         let record = |content, skipped| FileRecord {
             address: self.address.clone(),
             stat: self.stat,
@@ -205,12 +211,13 @@ impl Job<'_> {
             Ok(text) => text,
             Err(skipped) => return (record(0, Some(skipped)), None),
         };
-        let file = record(content(&text), None);
+        let file = record(content(store, added, self.address, &text), None);
         if self.known.is_some_and(|known| known.skipped.is_none() && known.content == file.content)
         {
             return (file, None);
         }
-        let note = Note::new(self.address.clone(), text);
+        let mut note = Note::new(self.address.clone(), text);
+        added.apply(store, &mut note);
         let frontmatter = &note.document.frontmatter;
         let problem = match &frontmatter.problem {
             Some(problem) => Some(format!(
@@ -225,6 +232,7 @@ impl Job<'_> {
     }
 }
 
-fn content(text: &str) -> u64 {
-    xxh3_64(text.as_bytes())
+/// A hash of all that is indexed of a file.
+fn content(store: &Store, added: &Annotations, file: &Address, text: &str) -> u64 {
+    xxh3_64(text.as_bytes()) ^ xxh3_64(added.fingerprint(store, file).as_bytes())
 }

@@ -3,6 +3,7 @@
 //! An answer always reflects the working tree. What a person wrote is served as it is; generated
 //! text is derived again on every read, and a sidecar counts as `stored` only if it still agrees.
 
+mod code;
 mod digest;
 mod folder;
 pub mod note;
@@ -17,7 +18,7 @@ use serde::{Serialize, Serializer};
 
 use self::sidecar::Sidecar;
 pub use self::summarize::{Change, SidecarChange, refresh, summarize};
-pub(crate) use self::summarize::{apply, outdated};
+pub(crate) use self::summarize::{apply, is_summarised, outdated};
 pub use self::written_by_model::summarize_with_model;
 use crate::store::files::Note;
 use crate::store::walk::SkipReason;

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::{ABSTRACT_TOKENS, OVERVIEW_TOKENS};
+use super::{ABSTRACT_TOKENS, OVERVIEW_TOKENS, code};
 use crate::markdown::{Block, BlockKind, Section, prose};
 use crate::store::files::Note;
 use crate::tokens;
@@ -25,6 +25,9 @@ pub fn description(note: &Note) -> Option<String> {
 
 /// The note's first real prose. A note with none gives the start of whatever it has.
 pub fn lead(note: &Note) -> String {
+    if let Some(lead) = code::lead(note) {
+        return lead;
+    }
     let blocks = &note.document.blocks;
     let text = gist(blocks, ENOUGH_TOKENS, ABSTRACT_TOKENS);
     if text.is_empty() {
@@ -81,6 +84,9 @@ fn join<'a>(blocks: impl Iterator<Item = &'a Block>, most: usize) -> String {
 
 /// The title, the lead, and an outline with the lines of each section and a line on it.
 pub fn overview(note: &Note) -> String {
+    if let Some(outline) = code::overview(note) {
+        return outline;
+    }
     let (lead, sections) = lead_and_sections(note);
     if lead.is_empty() && sections.is_empty() && note.document.title().is_none() {
         return String::new();
@@ -123,6 +129,9 @@ pub fn overview(note: &Note) -> String {
 /// The overview as a model should read it, to embed the note as a whole: no line numbers, and the
 /// headings early, since the model reads only the start.
 pub fn for_embedding(note: &Note) -> String {
+    if let Some(lead) = code::lead(note) {
+        return lead;
+    }
     let (lead, sections) = lead_and_sections(note);
     // Not the file name, so that a rename changes nothing.
     let mut text = format!("{}\n{lead}", note.document.title().unwrap_or_default());

@@ -38,6 +38,13 @@ pub(crate) fn written_in(bytes: &[u8]) -> String {
     Sidecar::parse(bytes).written()
 }
 
+/// Whether the first sidecar has all that a person or a model wrote in the second.
+pub(crate) fn covers(first: &[u8], second: &[u8]) -> bool {
+    let (first, second) = (Sidecar::parse(first), Sidecar::parse(second));
+    [String::new(), first.written()].contains(&second.written())
+        && second.by_model.iter().all(|summary| first.by_model.contains(summary))
+}
+
 /// The sidecar with `text` in place of what a person wrote in it, and its generated region kept.
 /// `None` if `text` has a marker of its own.
 pub(crate) fn with_written(bytes: &[u8], text: &str) -> Option<Vec<u8>> {

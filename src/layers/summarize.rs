@@ -62,13 +62,15 @@ pub fn refresh(store: &Store, changed: &[Address]) -> Result<Vec<SidecarChange>>
 
 /// What it would take to bring those of `folders` that are summarised up to date.
 pub(crate) fn outdated(store: &Store, folders: BTreeSet<Address>) -> Vec<SidecarChange> {
-    let is_summarised = |folder: &Address| {
-        let overview = sidecar::address(&Node::dir(folder.clone()), Layer::Overview);
-        Sidecar::read(store, &overview).is_some_and(|sidecar| sidecar.has_region())
-    };
     plan(store, folders, |folder| {
-        is_summarised(folder) || folder.ancestors().any(|above| is_summarised(&above))
+        is_summarised(store, folder) || folder.ancestors().any(|above| is_summarised(store, &above))
     })
+}
+
+/// Whether `folder` has generated sidecars.
+pub(crate) fn is_summarised(store: &Store, folder: &Address) -> bool {
+    let overview = sidecar::address(&Node::dir(folder.clone()), Layer::Overview);
+    Sidecar::read(store, &overview).is_some_and(|sidecar| sidecar.has_region())
 }
 
 /// A folder's generated text does not depend on whether its children's sidecars have been written

@@ -5,8 +5,6 @@
 
 use std::cmp::Reverse;
 
-use sha2::{Digest, Sha256};
-
 use super::sidecar::{self, Sidecar};
 use super::summarize::{Change, SidecarChange};
 use super::{ABSTRACT_TOKENS, Layer, Layers, note};
@@ -26,7 +24,7 @@ const OVERVIEW_LEAD_TOKENS: usize = 400;
 /// The hash of a note's text or a folder's listing. Line ends do not count, since the text is
 /// decoded, so clones agree.
 fn hash(subject: &str) -> String {
-    Sha256::digest(subject.trim()).iter().take(8).map(|byte| format!("{byte:02x}")).collect()
+    crate::hash::sha256(subject.trim())[..16].to_owned()
 }
 
 /// What a model wrote in `sidecar` about a note as it is now.

@@ -36,6 +36,8 @@ pub struct Access {
     pub read_only: bool,
     /// Folders outside the store that tools may read files from, free of links.
     pub readable: Vec<PathBuf>,
+    /// Whether `add` may fetch URLs and clone repositories.
+    pub may_fetch: bool,
 }
 
 #[derive(Clone)]

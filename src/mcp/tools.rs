@@ -42,7 +42,7 @@ struct Spec {
     properties: Value,
 }
 
-fn specs() -> [Spec; 13] {
+fn specs() -> [Spec; 14] {
     use Effect::{Adds, Destroys, Reads};
     let spec = |name, effect, about, required: &'static [&'static str], properties| Spec {
         name,
@@ -121,6 +121,13 @@ fn specs() -> [Spec; 13] {
             }),
         ),
         spec(
+            "add",
+            Adds,
+            "Copy or convert a file, folder, archive, URL or git repository into the store.",
+            &["source"],
+            json!({ "source": text, "to": text, "reason": text, "tag": text }),
+        ),
+        spec(
             "remember",
             Adds,
             "Store one lasting fact. Give its category, or a memory's uri to replace that value.",
@@ -196,6 +203,7 @@ pub fn call(store: &Store, access: &Access, name: &str, mut given: JsonObject) -
         "recall" => reading::recall(store, spec.parse(given)?),
         "status" => reading::status(store),
         "write" => writing::write(store, spec.parse(given)?),
+        "add" => writing::add(store, access, spec.parse(given)?),
         "remember" => writing::remember(store, spec.parse(given)?),
         "forget" => writing::forget(store, spec.parse(given)?),
         "commit_session" => writing::commit_session(store, access, spec.parse(given)?),

@@ -6,6 +6,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use viking::browse::Page;
 use viking::edit::{self, WriteMode};
+use viking::ingest::{self, Add, Destination, Source};
 use viking::memory::{self, Place, Remember};
 use viking::session::{self, Commit, Input, SessionId, Transcript};
 use viking::{Code, Error, Result, Store};
@@ -14,7 +15,7 @@ use super::Access;
 use super::reading::{category, layer};
 use super::tools::Answer;
 
-const MOST_DECISIONS: usize = 50;
+const MOST_RESULTS: usize = 50;
 
 #[derive(Deserialize)]
 pub struct Write {
@@ -28,6 +29,37 @@ pub fn write(store: &Store, write: Write) -> Result<Answer> {
     let (address, layer) = (store.address(&write.uri)?, layer(write.layer)?);
     let mode = write.mode.unwrap_or(WriteMode::Replace);
     Answer::of(&edit::write(store, &address, layer, write.content.as_bytes(), mode, false)?)
+}
+
+#[derive(Deserialize)]
+pub struct Addition {
+    source: String,
+    to: Option<String>,
+    reason: Option<String>,
+    tag: Option<String>,
+}
+
+pub fn add(store: &Store, access: &Access, given: Addition) -> Result<Answer> {
+    let source = match Source::remote(&given.source).filter(|_| Source::is_url(&given.source)) {
+        Some(remote) if access.may_fetch => remote?,
+        Some(_) => {
+            let hint = "start the server with --allow-fetch, or run `viking add` yourself";
+            return Err(Error::usage("this server does not fetch URLs", hint));
+        }
+        None => Source::Path(readable(store, access, &given.source)?),
+    };
+    let options = Add {
+        to: given.to.map(|to| Destination::parse(store, &to)).transpose()?,
+        reason: given.reason,
+        tags: given.tag.iter().flat_map(|tags| tags.split(',')).map(str::to_owned).collect(),
+        confined: true,
+        ..Add::default()
+    };
+    let mut report = ingest::add(store, &[source], &options)?;
+    report.results.sort_by_key(|outcome| outcome.action);
+    report.truncated = report.results.len() > MOST_RESULTS;
+    report.results.truncate(MOST_RESULTS);
+    Answer::of(&report)
 }
 
 #[derive(Deserialize)]
@@ -73,21 +105,22 @@ pub fn commit_session(store: &Store, access: &Access, given: Conversation) -> Re
     let id = given.id.as_deref().filter(|id| !id.is_empty()).map(SessionId::from_foreign);
     let options = Commit { id, ..Commit::default() };
     let mut done = session::commit(store, &Input::Transcript(transcript), &options)?;
-    done.truncate(MOST_DECISIONS);
+    done.truncate(MOST_RESULTS);
     Answer::of(&done)
 }
 
-/// The file that `argument` names, if it is part of the store or in a folder that a flag allows.
+/// The file or folder that `argument` names, if it is part of the store or in a folder that a flag allows.
 fn readable(store: &Store, access: &Access, argument: &str) -> Result<PathBuf> {
     let is_allowed = |path: &PathBuf| access.readable.iter().any(|top| path.starts_with(top));
     let outside = store.root().join(argument).canonicalize().ok();
-    if let Some(path) = outside.filter(|path| is_allowed(path) && path.is_file()) {
+    if let Some(path) = outside.filter(|path| is_allowed(path) && (path.is_file() || path.is_dir()))
+    {
         return Ok(path);
     }
     match store.node(argument) {
         Ok(node) => Ok(store.path(&node.address)),
         Err(error) if error.code == Code::OutsideStore => {
-            let hint = "pass messages, or start the server with --allow-read FOLDER";
+            let hint = "pass its content, or start the server with --allow-read FOLDER";
             Err(Error::new(error.code, error.message, hint))
         }
         Err(error) => Err(error),

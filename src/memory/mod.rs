@@ -35,7 +35,7 @@ pub use self::recall::{Recall, recall};
 pub use self::remember::{Place, Remember, remember};
 pub use self::review::{Conflict, conflicts, pending, promote, reject};
 pub use self::share::share;
-pub use self::shelf::history_folder;
+pub use self::shelf::{hidden_folders, history_folder};
 
 /// Whether a word in lower case may say what a text is about.
 pub fn is_content_word(word: &str) -> bool {

@@ -1,11 +1,10 @@
 //! A memory's file: frontmatter that is all optional, and the value as its body.
 
 use std::collections::BTreeMap;
-use std::fmt::Write;
 
 use jiff::civil::Date;
 use serde::Serialize;
-use sha2::{Digest, Sha256};
+
 use unicode_normalization::UnicodeNormalization;
 
 use super::{Category, lexicon, words};
@@ -238,13 +237,7 @@ fn parse_status(text: &str) -> Result<Status, String> {
 
 /// The first `digits` hexadecimal digits of a text's SHA-256.
 pub fn short_hash(text: &str, digits: usize) -> String {
-    let mut hex = String::new();
-    Sha256::digest(text)
-        .iter()
-        .take(digits.div_ceil(2))
-        .for_each(|byte| _ = write!(hex, "{byte:02x}"));
-    hex.truncate(digits);
-    hex
+    crate::hash::sha256(text)[..digits].to_owned()
 }
 
 /// What stands for a removed value: a hash of its words, whatever their case and punctuation.

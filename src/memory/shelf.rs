@@ -63,6 +63,15 @@ pub fn history_folder(address: &Address) -> Option<Address> {
     shelf.join(HISTORY).resolve(below).ok()
 }
 
+/// The folders of earlier values, candidates and removals, if `folder` is a `memories` folder.
+pub fn hidden_folders(folder: &Address) -> Vec<Address> {
+    let shelf = of(folder).filter(|shelf| shelf == folder);
+    shelf
+        .iter()
+        .flat_map(|shelf| [HISTORY, PENDING, REMOVED].map(|name| shelf.join(name)))
+        .collect()
+}
+
 /// Whether a note is there to explain its folder.
 pub(super) fn is_introduction(address: &Address) -> bool {
     ["readme", "index", "_index"].iter().any(|name| address.stem().eq_ignore_ascii_case(name))

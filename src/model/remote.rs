@@ -2,13 +2,11 @@
 //!
 //! Redirects are not followed, so text and keys go only where the user said.
 
-use std::net::IpAddr;
 use std::time::Duration;
 
 use serde_json::Value;
 use ureq::Agent;
 use ureq::http::{Uri, header};
-use ureq::tls::{RootCerts, TlsConfig};
 
 use crate::error::{Code, Error, Result};
 use crate::markdown::prose;
@@ -141,8 +139,7 @@ impl Server {
             return Err(service.misconfigured(why, "write it as in http://localhost:11434/v1"));
         };
         let host = authority.host().to_owned();
-        let is_local = host.eq_ignore_ascii_case("localhost")
-            || host.trim_matches(['[', ']']).parse().is_ok_and(|ip: IpAddr| ip.is_loopback());
+        let is_local = crate::http::is_local(&host);
         if offline && !is_local {
             let why = format!("it is on {host}, and viking is offline");
             return Err(
@@ -154,11 +151,7 @@ impl Server {
             base => base,
         };
         let query = uri.query().map(|query| format!("?{query}")).unwrap_or_default();
-        let mut config = Agent::config_builder()
-            .tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build())
-            .user_agent(concat!("viking/", env!("CARGO_PKG_VERSION")))
-            .http_status_as_error(false)
-            .max_redirects(0)
+        let mut config = crate::http::config()
             .timeout_connect(Some(CONNECT_TIMEOUT))
             .timeout_global(Some(timeout));
         if is_local {

@@ -21,7 +21,7 @@ use crate::store::{Node, Store, durable};
 use crate::uri::Address;
 
 /// An installed skill that has outgrown this differs from any that can be added.
-const COMPARED: Limits = Limits { files: 2000, total_mb: 10 };
+const COMPARED: Limits = Limits { files: 2000, total_mb: 10, file_mb: 10 };
 
 /// What became of one skill.
 #[derive(Debug, Serialize)]

@@ -12,9 +12,9 @@ use crate::store::is_reserved;
 use crate::store::layout::SKILL_FILE;
 use crate::uri::Address;
 
-const SKILL: Limits = Limits { files: 500, total_mb: 5 };
+const SKILL: Limits = Limits { files: 500, total_mb: 5, file_mb: 5 };
 /// Everything is checked before anything is written, so a collection is held in memory.
-const COLLECTION: Limits = Limits { files: 20_000, total_mb: 200 };
+const COLLECTION: Limits = Limits { files: 20_000, total_mb: 200, file_mb: 200 };
 /// Collections keep skills as deep as `plugins/NAME/.claude/skills/NAME/SKILL.md`.
 const SEARCH_DEPTH: usize = 8;
 
@@ -116,7 +116,7 @@ fn group(members: Vec<Member>) -> Result<BTreeMap<Address, Vec<Member>>> {
 
 fn check(origin: &Path, mut files: Vec<Member>) -> Result<Bundle> {
     if files.len() > SKILL.files || size(&files) > SKILL.total_mb << 20 {
-        let Limits { files, total_mb } = SKILL;
+        let Limits { files, total_mb, .. } = SKILL;
         let message =
             format!("{} holds more than {files} files or {total_mb} MB", origin.display());
         return Err(Error::new(Code::TooLarge, message, "leave out what the skill does not need"));

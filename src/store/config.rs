@@ -168,14 +168,18 @@ impl Config {
         if path.is_symlink() {
             return Err(invalid(path, "it is a symbolic link", "replace it with a regular file"));
         }
-        let text = read_text(path)?;
+        Self::from_text(path, &read_text(path)?)
+    }
+
+    /// `path` is only for messages.
+    pub(crate) fn from_text(path: &Path, text: &str) -> Result<Self> {
         // A newer store may hold keys that this release does not know, so its version comes first.
         #[derive(Deserialize)]
         struct Version {
             format: Option<u32>,
         }
         if let Some(format) =
-            parse::<Version>(path, &text)?.format.filter(|&format| format != FORMAT)
+            parse::<Version>(path, text)?.format.filter(|&format| format != FORMAT)
         {
             let hint = if format > FORMAT { "upgrade viking" } else { "set `format = 1`" };
             return Err(invalid(
@@ -184,7 +188,7 @@ impl Config {
                 hint,
             ));
         }
-        let config: Self = parse(path, &text)?;
+        let config: Self = parse(path, text)?;
         let search = &config.search;
         within(path, "index.max_file_mb", config.index.max_file_mb, 1..=256)?;
         within(path, "search.keyword_weight", search.keyword_weight, 0.0..=100.0)?;

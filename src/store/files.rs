@@ -7,7 +7,7 @@ use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use super::walk::{SkipReason, Skipped, Stat};
-use super::{Node, Store, durable};
+use super::{Node, Store, durable, openviking};
 use crate::error::{Code, Error, IoContext, Result};
 use crate::markdown::raw::RawText;
 use crate::markdown::{self, Document};
@@ -20,12 +20,27 @@ pub const OVERVIEW_FILE: &str = ".overview.md";
 /// A folder's links.
 pub const RELATIONS_FILE: &str = ".relations.jsonl";
 
+/// Where the files of a folder were added from.
+pub const ORIGINS_FILE: &str = ".origins.jsonl";
+
 /// Whether `name` is one of the hidden files that describe a note or a folder.
 pub fn is_sidecar(name: &str) -> bool {
     name.starts_with('.')
         && (name.ends_with(ABSTRACT_FILE)
             || name.ends_with(OVERVIEW_FILE)
-            || name == RELATIONS_FILE)
+            || name == RELATIONS_FILE
+            || name == ORIGINS_FILE)
+}
+
+pub(crate) fn is_picture(file: &Address) -> bool {
+    const PICTURES: [&str; 12] =
+        ["png", "jpg", "jpeg", "gif", "webp", "svg", "avif", "bmp", "ico", "tif", "tiff", "heic"];
+    PICTURES.contains(&file.extension().as_str())
+}
+
+/// Whether a file that starts with these bytes is binary, as [`Store::read_text`] judges.
+pub(crate) fn is_binary(bytes: &[u8]) -> bool {
+    markdown::decode(&bytes[..bytes.len().min(8000) & !1]).contains('\0')
 }
 
 /// The name of the hidden file that belongs to `file` and has this ending.
@@ -51,8 +66,11 @@ pub struct Note {
 
 impl Note {
     pub fn new(address: Address, text: String) -> Self {
-        let document =
-            if address.is_markdown() { Document::parse(&text) } else { Document::plain(&text) };
+        let document = match &address {
+            note if note.is_markdown() => Document::parse(&text),
+            file if openviking::is_conversation(file) => openviking::conversation(&text),
+            _ => Document::plain(&text),
+        };
         Self { address, text, document }
     }
 
@@ -244,6 +262,26 @@ fn refuse_binary(address: &Address, text: &str) -> Result<(), Skipped> {
     }
     let message = "it is binary, or UTF-16 without a byte order mark";
     Err(Skipped::new(address.clone(), SkipReason::Binary, message))
+}
+
+pub(crate) fn is_executable(file: &fs::Metadata) -> bool {
+    #[cfg(unix)]
+    return std::os::unix::fs::MetadataExt::mode(file) & 0o100 != 0;
+    #[cfg(not(unix))]
+    return (file, false).1;
+}
+
+/// Lets whoever may read the file run it, where files have such a bit.
+pub(crate) fn make_executable(path: &Path) -> io::Result<()> {
+    let file = fs::metadata(path)?;
+    #[cfg(unix)]
+    if !is_executable(&file) {
+        use std::os::unix::fs::PermissionsExt;
+        let mode = file.permissions().mode();
+        return fs::set_permissions(path, fs::Permissions::from_mode(mode | (mode & 0o444) >> 2));
+    }
+    _ = file;
+    Ok(())
 }
 
 /// Opens, or creates, a file that exists only to be locked.

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::Store;
 use super::files::Note;
 use super::layout::Type;
+use super::origins::Annotations;
 use super::walk::Stat;
 use crate::markdown::{Frontmatter, date};
 use crate::uri::Address;
@@ -135,11 +136,13 @@ impl Filter {
     }
 
     /// Every test, on the file as it is on disk.
-    pub(crate) fn admits(&self, store: &Store, address: &Address) -> bool {
+    pub(crate) fn admits(&self, store: &Store, added: &Annotations, address: &Address) -> bool {
         self.admits_place(address, || store.type_of(address))
             && (!self.reads_notes() || {
-                let facts =
-                    store.read_note(address).map(|note| Facts::of(&note)).unwrap_or_default();
+                let note = store.read_note(address);
+                let mut note = note.unwrap_or_else(|_| Note::new(address.clone(), String::new()));
+                added.apply(store, &mut note);
+                let facts = Facts::of(&note);
                 store.path(address).metadata().is_ok_and(|file| {
                     file.is_file() && self.admits_facts(&facts, &Stat::from(&file))
                 })

@@ -9,9 +9,13 @@ use crate::uri::Address;
 /// The file that tells git how to merge.
 pub const ATTRIBUTES_FILE: &str = ".gitattributes";
 
-/// Sidecars and relations hold one fact a line, so keeping both sides is the right merge.
-pub const MERGE_ATTRIBUTES: [&str; 3] =
-    [".abstract.md merge=union", ".overview.md merge=union", ".relations.jsonl merge=union"];
+/// Sidecars, relations and origins hold one fact a line, so keeping both sides is the right merge.
+pub const MERGE_ATTRIBUTES: [&str; 4] = [
+    ".abstract.md merge=union",
+    ".overview.md merge=union",
+    ".relations.jsonl merge=union",
+    ".origins.jsonl merge=union",
+];
 
 const SCAFFOLD: [(&str, &str); 2] = [
     (CONFIG_FILE, include_str!("../../templates/store/viking.toml")),

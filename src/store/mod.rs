@@ -6,6 +6,7 @@
 mod commit;
 pub mod config;
 pub(crate) mod durable;
+pub mod demo;
 mod environment;
 pub(crate) mod fault;
 pub mod files;
@@ -15,6 +16,8 @@ pub mod init;
 pub(crate) mod journal;
 pub mod layout;
 pub(crate) mod lock;
+mod openviking;
+pub mod origins;
 pub mod repository;
 mod resolve;
 mod root;
@@ -127,6 +130,8 @@ impl Store {
         self.user.get_or_init(|| {
             let named = self.env.user.clone().or_else(|| self.user_config.user.clone());
             named
+                // Whoever ran the workspace alone is its user `default`.
+                .or_else(|| (self.rule == RootRule::Openviking).then(Id::default))
                 .or_else(|| {
                     Id::from_name(git::config(&self.root, "user.email")?.split('@').next()?)
                 })

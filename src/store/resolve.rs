@@ -199,7 +199,8 @@ impl Store {
         )
     }
 
-    fn names_in(&self, folder: &Address) -> impl Iterator<Item = String> {
+    /// Every name in `folder`, whatever the ignore rules say.
+    pub(crate) fn names_in(&self, folder: &Address) -> impl Iterator<Item = String> {
         let entries = fs::read_dir(self.path(folder)).into_iter().flatten().flatten();
         entries.filter_map(|entry| entry.file_name().into_string().ok())
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::{CONFIG_FILE, Environment};
+use super::{CONFIG_FILE, Environment, openviking};
 use crate::error::{Code, Error, IoContext, Result};
 
 /// Which store to open.
@@ -27,11 +27,26 @@ pub enum RootRule {
     Named,
     Personal,
     Config,
+    Openviking,
     Git,
     CurrentFolder,
 }
 
 pub(super) fn find(location: &Location, env: &Environment) -> Result<(PathBuf, RootRule)> {
+    let (root, rule) = by_rule(location, env)?;
+    let is_marked = root.join(CONFIG_FILE).is_file();
+    let workspace = match rule {
+        RootRule::Personal => None,
+        _ if openviking::root_above(&root) == Some(&root) => Some(root.clone()),
+        _ if is_marked => None,
+        RootRule::Named => openviking::root_below(&root),
+        _ => (openviking::root_above(&env.cwd).map(Path::to_owned))
+            .or_else(|| openviking::root_below(&env.cwd)),
+    };
+    Ok(workspace.map_or((root, rule), |root| (root, RootRule::Openviking)))
+}
+
+fn by_rule(location: &Location, env: &Environment) -> Result<(PathBuf, RootRule)> {
     match location {
         Location::At(named) => {
             let root = env.cwd.join(named).canonicalize().ok().filter(|root| root.is_dir());

@@ -1,6 +1,8 @@
 //! The user's own configuration: the only file that may name a command, an endpoint or a path
 //! outside a store.
 
+use std::collections::BTreeMap;
+use std::num::NonZeroU32;
 use std::path::Path;
 
 use serde::Deserialize;
@@ -18,6 +20,30 @@ pub struct UserConfig {
     pub embedding: EmbeddingSettings,
     pub llm: LlmSettings,
     pub hook: HookConfig,
+    pub add: AddConfig,
+    /// A command line for each file extension, which prints that kind of file as text.
+    converters: BTreeMap<String, String>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct AddConfig {
+    /// How long a server may send nothing.
+    pub stall_secs: NonZeroU32,
+    /// How long a converter may take over one file.
+    pub convert_secs: NonZeroU32,
+}
+
+impl Default for AddConfig {
+    /// A converter may be transcribing an hour of speech on a CPU.
+    fn default() -> Self {
+        const {
+            Self {
+                stall_secs: NonZeroU32::new(20).unwrap(),
+                convert_secs: NonZeroU32::new(3600).unwrap(),
+            }
+        }
+    }
 }
 
 /// When a hook extracts memories in the middle of a conversation: once either is reached.
@@ -38,6 +64,12 @@ impl Default for HookConfig {
 impl UserConfig {
     pub(super) fn load(path: &Path) -> Result<Self> {
         config::parse(path, &config::read_text(path)?)
+    }
+
+    /// The command for files with this extension, which may be written with a dot and in any case.
+    pub(crate) fn converter(&self, extension: &str) -> Option<&str> {
+        let is_it = |key: &str| key.trim_start_matches('.').to_lowercase() == extension;
+        self.converters.iter().find(|(key, _)| is_it(key)).map(|(_, line)| line.as_str())
     }
 
     /// The user's model for this machine, or the default one. A relative folder starts from `config_folder`.

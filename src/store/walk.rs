@@ -1,7 +1,7 @@
 //! Walking the store by ripgrep's rules, plus `.vikingignore`.
 
 use std::fs::Metadata;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::UNIX_EPOCH;
 
@@ -10,11 +10,41 @@ use serde::{Deserialize, Serialize};
 
 use super::files::is_sidecar;
 use super::resolve::is_reserved;
-use super::{Node, Store};
+use super::{Node, Store, openviking};
 use crate::uri::Address;
 
 /// The store's own ignore file. It outranks `.gitignore`, and its `!` lines let hidden folders in.
 pub const IGNORE_FILE: &str = ".vikingignore";
+
+/// Every file that decides what a walk sees.
+pub const IGNORE_FILES: [&str; 4] = [".gitignore", ".ignore", ".rgignore", IGNORE_FILE];
+
+/// The files below a folder that is no store, in order, by its own ignore files alone. What cannot
+/// be read is described. `store` is left out, should it lie below.
+pub(crate) fn outside(
+    top: &Path,
+    store: &Path,
+) -> impl Iterator<Item = Result<PathBuf, String>> + use<> {
+    let store = store.to_owned();
+    let mut builder = WalkBuilder::new(top);
+    builder
+        .parents(false)
+        .git_global(false)
+        .require_git(false)
+        .add_custom_ignore_filename(IGNORE_FILE);
+    builder.sort_by_file_name(Ord::cmp).filter_entry(move |entry| {
+        let name = entry.file_name().to_str();
+        entry.path() != store && !name.is_some_and(|name| is_reserved(name) || is_sidecar(name))
+    });
+    builder.build().filter_map(|entry| match entry {
+        Ok(entry) if entry.file_type()?.is_dir() => None,
+        Ok(entry) if entry.file_type()?.is_file() => Some(Ok(entry.into_path())),
+        Ok(entry) => {
+            Some(Err(format!("{}: it is a link or a special file", entry.path().display())))
+        }
+        Err(error) => Some(Err(error.to_string())),
+    })
+}
 
 /// What a walk meets.
 #[derive(Debug)]
@@ -172,15 +202,23 @@ impl Store {
 
     /// Whether the ignore rules let `node` in.
     pub(crate) fn is_visible(&self, node: &Node) -> bool {
-        let mut matchers = self.walker(&Address::root()).build_matchers();
-        !matchers
-            .iter_mut()
-            .any(|rules| rules.matched(node.address.as_str(), node.is_dir).is_ignore())
+        self.visibility()(node)
     }
 
-    /// Whether `search` covers the file.
+    /// The same for many nodes, reading each ignore file once.
+    pub(crate) fn visibility(&self) -> impl FnMut(&Node) -> bool + use<> {
+        let mut matchers = self.walker(&Address::root()).build_matchers();
+        move |node| {
+            let path = node.address.as_str();
+            !matchers.iter_mut().any(|rules| rules.matched(path, node.is_dir).is_ignore())
+        }
+    }
+
+    /// Whether `search` covers the file wherever it is. It also covers the text that `add` copied.
     pub(crate) fn is_searchable(&self, address: &Address) -> bool {
-        address.is_markdown() || self.config.index.include.matches(address)
+        address.is_markdown()
+            || self.config.index.include.matches(address)
+            || openviking::is_conversation(address)
     }
 
     /// Warns that something was left out, unless that is the rule for its kind.

@@ -1,6 +1,8 @@
 //! The integration tests. Each runs the real binary in a scratch home, with real git and the real
 //! embedding model.
 
+mod add;
+mod add_url;
 mod browse;
 mod context;
 #[cfg(all(unix, debug_assertions))]
@@ -9,6 +11,7 @@ mod crash;
 mod crowd;
 #[cfg(all(unix, debug_assertions))]
 mod damage;
+mod demo;
 mod doctor;
 mod edit;
 mod edit_mv;
@@ -25,6 +28,7 @@ mod llm;
 mod manual;
 mod mcp;
 mod memory;
+mod openviking;
 mod pdf;
 mod ranking;
 mod recipes;
@@ -35,4 +39,5 @@ mod session;
 mod setup;
 mod skill;
 mod store;
+mod transfer;
 mod watch;

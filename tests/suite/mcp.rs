@@ -106,7 +106,7 @@ async fn tools_answer_as_their_commands_do() {
     let sandbox = Sandbox::new(&NOTES);
     let client = Client::over_stdio(&sandbox, &[]).await;
     let tools = client.service.list_all_tools().await.unwrap();
-    assert_eq!(tools.len(), 13);
+    assert_eq!(tools.len(), 14);
     assert!(viking::tokens::estimate(&serde_json::to_string(&tools).unwrap()) < 1500);
 
     let messages = json!([{ "role": "user", "content": "I prefer short commit messages." }]);
@@ -249,4 +249,21 @@ fn http_checks_host_origin_and_token() {
     assert_eq!(status(&[host, "Authorization: Bearer sesam"]), "401");
     assert_eq!(status(&["Host: notes.example", token]), "403");
     assert_eq!(status(&[host, token, "Origin: https://notes.example"]), "403");
+}
+
+#[tokio::test]
+async fn add_reads_and_fetches_only_what_flags_allow() {
+    let (url, requests) = crate::add_url::site(|_| Some(("200 OK", b"Fog at dawn.".into())));
+    let sandbox = Sandbox::new(&[("../in/a.md", "![](../home/p.png)"), ("../home/p.png", "x")]);
+    let (page, file) = (json!({ "source": url }), json!({ "source": "../in/a.md", "tag": "t" }));
+    let client = Client::over_stdio(&sandbox, &[]).await;
+    assert_eq!(client.error_code("add", page.clone()).await, "usage");
+    assert_eq!(client.error_code("add", file.clone()).await, "outside_store");
+    let as_url = json!({ "source": format!("file://{}", sandbox.path("../in").display()) });
+    client.error_code("add", as_url).await;
+    assert_eq!((requests.try_iter().count(), sandbox.files().len()), (0, 0));
+
+    let client = Client::over_stdio(&sandbox, &["--allow-fetch", "--allow-read", "../in"]).await;
+    assert_eq!(crate::add::actions(&client.call("add", file).await), ["create resources/a.md"]);
+    assert_eq!(client.call("add", page).await["results"][0]["action"], "create");
 }

@@ -1,4 +1,4 @@
-//! A stand-in for a model server, on loopback.
+//! Stand-ins for a web server and a model server, on loopback.
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpListener;
@@ -6,14 +6,33 @@ use std::sync::mpsc::{Receiver, channel};
 
 /// A status that stands for never answering.
 pub const STALL: u16 = 0;
+/// A head that stands for the same.
+pub const SILENCE: &str = "";
+
+pub struct Answer {
+    /// The status and any headers. With a `content-length` of its own, the connection stays open.
+    pub head: String,
+    pub body: Vec<u8>,
+}
 
 /// Answers each request with the status and body that `answer` gives, until it gives none. Returns
 /// the base URL and the requests as they come.
 pub fn serve(
     mut answer: impl FnMut(&str) -> Option<(u16, String)> + Send + 'static,
 ) -> (String, Receiver<String>) {
+    let (url, requests) = serve_raw(move |request| {
+        let (status, body) = answer(request)?;
+        let head = if status == STALL { SILENCE.to_owned() } else { format!("{status} X") };
+        Some(Answer { head, body: body.into() })
+    });
+    (format!("{url}/v1"), requests)
+}
+
+pub fn serve_raw(
+    mut answer: impl FnMut(&str) -> Option<Answer> + Send + 'static,
+) -> (String, Receiver<String>) {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let url = format!("http://{}/v1", listener.local_addr().unwrap());
+    let url = format!("http://{}", listener.local_addr().unwrap());
     let (sender, requests) = channel();
     std::thread::spawn(move || {
         for stream in listener.incoming() {
@@ -23,18 +42,20 @@ pub fn serve(
             let length = request
                 .lines()
                 .find_map(|line| line.strip_prefix("content-length: ")?.parse().ok());
-            stream.by_ref().take(length.unwrap()).read_to_string(&mut request).unwrap();
-            let Some((status, body)) = answer(&request) else { return };
+            stream.by_ref().take(length.unwrap_or(0)).read_to_string(&mut request).unwrap();
+            let Some(Answer { mut head, body }) = answer(&request) else { return };
             sender.send(request).unwrap();
-            if status == STALL {
-                let _ = stream.read_line(&mut String::new());
-                continue;
+            let stalls = head == SILENCE || head.contains("content-length");
+            if !stalls {
+                head += &format!("\r\ncontent-length: {}", body.len());
             }
-            let head = format!(
-                "HTTP/1.1 {status} X\r\nconnection: close\r\ncontent-length: {}",
-                body.len()
-            );
-            write!(stream.get_mut(), "{head}\r\n\r\n{body}").unwrap();
+            if head != SILENCE {
+                let head = format!("HTTP/1.1 {head}\r\nconnection: close\r\n\r\n");
+                stream.get_mut().write_all(&[head.as_bytes(), &body].concat()).unwrap();
+            }
+            if stalls {
+                let _ = stream.read_line(&mut String::new());
+            }
         }
     });
     (url, requests)

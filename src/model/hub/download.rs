@@ -7,8 +7,6 @@ use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
-use sha2::{Digest, Sha256};
-
 use super::Hub;
 use super::cache::{RepoCache, create_parent};
 use super::remote::{Remote, RemoteFile};
@@ -134,14 +132,7 @@ fn flaw(file: &RemoteFile, path: &Path) -> io::Result<Option<String>> {
         return Ok(Some(format!("{length} bytes arrived instead of {size}")));
     }
     let Some(expected) = file.blob.sha256() else { return Ok(None) };
-    let mut reader = BufReader::with_capacity(CHUNK, File::open(path)?);
-    let mut hasher = Sha256::new();
-    while let bytes @ [_, ..] = reader.fill_buf()? {
-        hasher.update(bytes);
-        let count = bytes.len();
-        reader.consume(count);
-    }
-    let found: String = hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect();
+    let found = crate::hash::sha256_of(File::open(path)?)?;
     let matches = found.eq_ignore_ascii_case(expected);
     Ok((!matches).then(|| format!("its SHA-256 is {found} instead of {expected}")))
 }

@@ -8,7 +8,6 @@ use std::io::Read;
 use std::time::Duration;
 
 use ureq::http::{Method, Request, Response, StatusCode, Uri, header};
-use ureq::tls::{RootCerts, TlsConfig};
 use ureq::{Agent, Body};
 
 use super::Hub;
@@ -41,11 +40,7 @@ pub struct Remote<'a> {
 
 impl<'a> Remote<'a> {
     pub fn new(hub: &'a Hub, repo: &'a RepoId) -> Self {
-        let config = Agent::config_builder()
-            .tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build())
-            .user_agent(concat!("viking/", env!("CARGO_PKG_VERSION")))
-            .http_status_as_error(false)
-            .max_redirects(0)
+        let config = crate::http::config()
             .timeout_resolve(Some(CONNECT_TIMEOUT))
             .timeout_connect(Some(CONNECT_TIMEOUT))
             .timeout_per_read(Some(hub.timeout));

@@ -1,8 +1,9 @@
 //! A language model behind OpenAI's chat completions interface.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
-use super::LlmSettings;
+use super::{LlmSettings, Picture};
 use crate::model::remote::{Failure, Reply, Server};
 
 pub struct Endpoint {
@@ -11,8 +12,20 @@ pub struct Endpoint {
 }
 
 impl Endpoint {
-    pub(super) fn post(&self, prompt: &str, schema: Option<&Value>) -> Result<String, Failure> {
-        let mut plain = json!({ "messages": [{ "role": "user", "content": prompt }] });
+    pub(super) fn post(
+        &self,
+        prompt: &str,
+        schema: Option<&Value>,
+        picture: Option<&Picture>,
+    ) -> Result<String, Failure> {
+        let content = picture.map_or(json!(prompt), |Picture { media_type, bytes }| {
+            let url = format!("data:{media_type};base64,{}", BASE64_STANDARD.encode(bytes));
+            json!([
+                { "type": "text", "text": prompt },
+                { "type": "image_url", "image_url": { "url": url } },
+            ])
+        });
+        let mut plain = json!({ "messages": [{ "role": "user", "content": content }] });
         if let Some(model) = &self.settings.model {
             plain["model"] = json!(model);
         }

@@ -85,6 +85,11 @@ pub struct LanguageModel {
     input_tokens: usize,
 }
 
+pub struct Picture<'a> {
+    pub media_type: &'static str,
+    pub bytes: &'a [u8],
+}
+
 enum Provider {
     Command(String),
     Endpoint(Box<Endpoint>),
@@ -124,20 +129,39 @@ impl LanguageModel {
 
     /// The model's reply to `prompt`, redacted and without its reasoning.
     pub fn complete(&self, prompt: &str) -> Result<String> {
-        self.ask(prompt, None)
+        self.ask(prompt, None, None)
+    }
+
+    /// Whether it can be sent a picture. A command takes only text.
+    pub fn can_see(&self) -> bool {
+        matches!(self.provider, Provider::Endpoint(_))
+    }
+
+    /// The reply to a prompt about `picture`.
+    pub fn describe(&self, prompt: &str, picture: &Picture) -> Result<String> {
+        if !self.can_see() {
+            let hint = "set llm.url, or a command for pictures under [converters]";
+            return Err(SERVICE.misconfigured("llm.command cannot be sent a picture", hint));
+        }
+        self.ask(prompt, None, Some(picture))
     }
 
     /// The same, asking a server that can to hold the reply to a JSON schema.
     pub fn complete_json(&self, prompt: &str, schema: &Value) -> Result<String> {
-        self.ask(prompt, Some(schema))
+        self.ask(prompt, Some(schema), None)
     }
 
-    fn ask(&self, prompt: &str, schema: Option<&Value>) -> Result<String> {
+    fn ask(
+        &self,
+        prompt: &str,
+        schema: Option<&Value>,
+        picture: Option<&Picture>,
+    ) -> Result<String> {
         let prompt = secrets::redact(prompt).0;
         SERVICE.persist(self.retries, || {
             let reply = match &self.provider {
                 Provider::Command(line) => command::run(line, &prompt, self.timeout)?,
-                Provider::Endpoint(endpoint) => endpoint.post(&prompt, schema)?,
+                Provider::Endpoint(endpoint) => endpoint.post(&prompt, schema, picture)?,
             };
             match without_reasoning(&reply) {
                 "" => Err(Failure::passing("its reply was empty", "check the model's own log")),

@@ -1,0 +1,47 @@
+//! `viking import`.
+
+use std::path::PathBuf;
+
+use viking::Result;
+use viking::archive::{self, Import, Merge};
+use viking::store::CONFIG_FILE;
+
+use super::changes::{DryRun, tally};
+use super::text::name_of;
+use super::{App, Outcome};
+
+/// Merge an export, or an OpenViking .ovpack, into the store
+///
+/// The whole archive is checked first. Then what is missing is created and what differs is
+/// reported. Nothing is deleted, and the store's viking.toml is never replaced.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  viking import ../backup.tar.gz
+  viking import handbook.ovpack --dry-run")]
+pub struct Args {
+    /// The archive
+    file: PathBuf,
+    /// Replace the files that differ
+    #[arg(long)]
+    overwrite: bool,
+    #[command(flatten)]
+    mode: DryRun,
+}
+
+impl Args {
+    pub fn run(self, app: &App) -> Result<Outcome> {
+        let store = app.store()?;
+        let options = Import { overwrite: self.overwrite, dry_run: self.mode.dry_run };
+        let imported = archive::import(&store, &self.file, options)?;
+        let rows =
+            imported.results.iter().map(|it| (it.action, name_of(&it.action), &it.address, None));
+        app.out.result(&imported, |text| tally(text, &store, rows.collect(), Merge::Keep))?;
+        let mut differing = imported.results.iter().filter(|it| it.action == Merge::Differs);
+        if differing.any(|file| file.address.as_str() != CONFIG_FILE) {
+            app.out.hint("the files that differ were left as they are; --overwrite replaces them");
+        }
+        self.mode.remind(app);
+        Ok(Outcome::Success)
+    }
+}
