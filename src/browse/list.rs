@@ -168,3 +168,18 @@ fn describe(store: &Store, page: Page<Node>) -> Page<Entry> {
     };
     Page { results: page.results.into_par_iter().map(entry).collect(), truncated: page.truncated }
 }
+
+/// The URIs that begin with `start` and go one name further. A folder's ends in a slash. They keep
+/// the spelling of `start`, which may be an alias.
+pub fn completions(store: &Store, start: &str) -> crate::Result<Vec<String>> {
+    let (folder, begun) = start.split_at(start.rfind('/').map_or(0, |slash| slash + 1));
+    let mut children = store.children(&store.node(folder)?.address);
+    // A shell reads a completion a line at a time.
+    children.retain(|Node { address, .. }| {
+        address.name().starts_with(begun) && !address.name().contains(char::is_control)
+    });
+    let uri = |node: &Node| {
+        format!("{folder}{}{}", node.address.name(), if node.is_dir { "/" } else { "" })
+    };
+    Ok(children.iter().map(uri).collect())
+}

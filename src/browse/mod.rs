@@ -7,7 +7,7 @@ mod read;
 use serde::Serialize;
 
 pub use self::grep::{Grep, GrepLine, Match, grep};
-pub use self::list::{Entry, EntryKind, find, list, notes, tree};
+pub use self::list::{Entry, EntryKind, completions, find, list, notes, tree};
 pub use self::read::{Part, Reading, read};
 
 /// The start of a list, and whether there was more.

@@ -121,6 +121,7 @@ enum Command {
     Hook(hook::Args),
     Mcp(mcp::Args),
     Completions(completions::Args),
+    Complete(completions::Complete),
     Generate(generate::Args),
 }
 
@@ -183,6 +184,7 @@ impl Command {
             Self::Hook(args) => Ok(args.run(app)),
             Self::Mcp(args) => args.run(app),
             Self::Completions(args) => args.run(app),
+            Self::Complete(args) => args.run(app),
             Self::Generate(args) => args.run(),
         }
     }

@@ -14,6 +14,7 @@ pub mod links;
 pub mod passages;
 pub mod prose;
 pub mod raw;
+pub mod roff;
 
 use serde::Serialize;
 
