@@ -13,7 +13,7 @@ use serde::Serialize;
 
 use crate::edit::Action;
 use crate::error::{IoContext, Result};
-use crate::store::files::write_atomically;
+use crate::store::files::{make_executable, write_atomically};
 use crate::store::repository::Repository;
 
 const WARM: &str = include_str!("../../templates/hooks/warm.sh");
@@ -193,26 +193,7 @@ pub(super) fn quoted(text: &str) -> String {
     format!("'{}'", text.replace('\'', r"'\''"))
 }
 
-#[cfg(unix)]
-fn is_executable(path: &Path) -> bool {
-    use std::os::unix::fs::PermissionsExt;
-    path.metadata().is_ok_and(|file| file.permissions().mode() & 0o100 != 0)
-}
-
-#[cfg(unix)]
-fn make_executable(path: &Path) -> io::Result<()> {
-    use std::os::unix::fs::PermissionsExt;
-    let mode = path.metadata()?.permissions().mode();
-    fs::set_permissions(path, fs::Permissions::from_mode(mode | (mode & 0o444) >> 2))
-}
-
 /// Git for Windows runs any hook that starts with `#!`.
-#[cfg(not(unix))]
-fn is_executable(_: &Path) -> bool {
-    true
-}
-
-#[cfg(not(unix))]
-fn make_executable(_: &Path) -> io::Result<()> {
-    Ok(())
+fn is_executable(path: &Path) -> bool {
+    cfg!(not(unix)) || path.metadata().is_ok_and(|file| crate::store::files::is_executable(&file))
 }

@@ -26,7 +26,6 @@ pub struct Exported {
     pub files: usize,
     /// Their size before compression.
     pub bytes: u64,
-    pub dry_run: bool,
 }
 
 /// Writes what is in `scopes` to `file`, which is replaced in one step. It takes no lock: each file
@@ -56,7 +55,7 @@ pub fn export(store: &Store, file: &Path, scopes: &[Node], dry_run: bool) -> Res
             format!("{} files of {} MB are more than `import` takes", files.len(), bytes >> 20);
         return Err(Error::new(Code::TooLarge, message, "export them in parts, with --scope"));
     }
-    let mut exported = Exported { file: file.to_owned(), files: files.len(), bytes, dry_run };
+    let mut exported = Exported { file: file.to_owned(), files: files.len(), bytes };
     if dry_run {
         return Ok(exported);
     }

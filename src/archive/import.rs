@@ -31,7 +31,6 @@ pub struct Import {
 pub struct Imported {
     pub results: Vec<Merged>,
     truncated: bool,
-    pub dry_run: bool,
 }
 
 #[derive(Debug, Serialize)]
@@ -102,7 +101,7 @@ pub fn import(store: &Store, archive: &Path, options: Import) -> Result<Imported
         edit::refresh(store, changed.map(|it| &it.address).filter(is_kept_current))?;
     }
     results.sort_by(|a, b| a.address.cmp(&b.address));
-    Ok(Imported { results, truncated: false, dry_run: options.dry_run })
+    Ok(Imported { results, truncated: false })
 }
 
 fn check(store: &Store, archive: &Path) -> Result<Checked> {

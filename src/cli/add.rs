@@ -68,8 +68,7 @@ impl Args {
             let sources = self.sources.iter().map(|source| Source::parse(&store, source));
             ingest::add(&store, &sources.collect::<Result<Vec<_>>>()?, &options)?
         };
-        print(app, &store, &report)?;
-        self.mode.remind(app);
+        print(app, &store, self.mode, &report)?;
         let with = |action| report.results.iter().filter(move |it| it.action == action);
         match with(Action::Fail).find_map(|failed| failed.error.as_ref()) {
             Some(first) => Err(Error::new(
@@ -98,12 +97,12 @@ fn refresh(app: &App, store: &Store, named: &[String], options: &Add) -> Result<
     ingest::refresh(store, &additions, options)
 }
 
-fn print(app: &App, store: &Store, report: &Report) -> Result<()> {
+fn print(app: &App, store: &Store, mode: DryRun, report: &Report) -> Result<()> {
     let rows = report.results.iter().map(|outcome| {
         let remark = outcome.error.as_ref().map(|error| error.message.as_str());
         (outcome.action, name_of(&outcome.action), &outcome.address, remark)
     });
-    app.out.result(report, |text| tally(text, store, rows.collect(), Action::Keep))?;
+    mode.print(app, report, |text| tally(text, store, rows.collect(), Action::Keep))?;
     let mut hints: Vec<&str> = Vec::new();
     for outcome in report.results.iter().filter(|_| !app.out.json) {
         let hint = match (&outcome.error, outcome.action) {

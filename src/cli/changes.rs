@@ -1,24 +1,51 @@
 //! What the commands that edit a store share: `--dry-run`, and the list of changes.
 
+use serde::Serialize;
 use viking::edit::{Action, Changes};
 use viking::{Address, Result, Store};
 
+use super::output::Fields;
 use super::text::{DIM, PATH, Text, WARNING, count};
 use super::{App, Outcome};
 
-#[derive(clap::Args)]
+#[derive(Clone, Copy, clap::Args)]
 pub struct DryRun {
     /// Say what would be done, and change nothing
     #[arg(long)]
     pub dry_run: bool,
 }
 
+#[derive(Serialize)]
+struct Marked<'a, T> {
+    #[serde(flatten)]
+    result: &'a T,
+    dry_run: bool,
+}
+
 impl DryRun {
-    /// Says that nothing was changed, if nothing was.
-    pub fn remind(&self, app: &App) {
+    /// Prints the result of a command that changes things, and says if it did not.
+    pub fn print(
+        &self,
+        app: &App,
+        result: &impl Serialize,
+        render: impl FnOnce(&mut Text),
+    ) -> Result<()> {
+        self.list(app, result, &Fields::default(), render)
+    }
+
+    /// The same, honouring `--fields`.
+    pub fn list(
+        &self,
+        app: &App,
+        result: &impl Serialize,
+        fields: &Fields,
+        render: impl FnOnce(&mut Text),
+    ) -> Result<()> {
+        app.out.list(&Marked { result, dry_run: self.dry_run }, fields, render)?;
         if self.dry_run && !app.out.json {
             app.out.hint("this was a dry run, and nothing was changed");
         }
+        Ok(())
     }
 }
 
@@ -33,7 +60,7 @@ pub fn verb(action: Action) -> &'static str {
 }
 
 pub fn print(app: &App, store: &Store, changes: &Changes) -> Result<Outcome> {
-    app.out.result(changes, |text| {
+    DryRun { dry_run: changes.dry_run }.print(app, changes, |text| {
         for change in &changes.results {
             text.plain(verb(change.action)).plain(' ');
             if let Some(from) = &change.from {
@@ -51,7 +78,7 @@ pub fn print(app: &App, store: &Store, changes: &Changes) -> Result<Outcome> {
             super::links::end_with_reason(text.styled(PATH, store.show(&edge.to)), edge);
         }
     })?;
-    DryRun { dry_run: changes.dry_run }.remind(app);
+
     Ok(Outcome::Success)
 }
 

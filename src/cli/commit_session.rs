@@ -6,6 +6,7 @@ use clap::ValueEnum;
 use viking::session::{self, Commit, Committed, Extractor, Input, SessionId, Status, Transcript};
 use viking::{Error, Result, Store, markdown};
 
+use super::changes::DryRun;
 use super::global::read_stdin;
 use super::memory::{render_decision, report_redactions};
 use super::output::Fields;
@@ -57,9 +58,8 @@ pub struct Args {
     /// Commit the files that this writes, and no others, to git
     #[arg(long)]
     git_commit: bool,
-    /// Say what would be done, and change nothing
-    #[arg(long)]
-    dry_run: bool,
+    #[command(flatten)]
+    mode: DryRun,
     /// The most decisions to list
     #[arg(long, short = 'n', value_name = "N", default_value = "200", value_parser = super::filters::limit)]
     limit: usize,
@@ -118,7 +118,7 @@ impl Args {
             speaker: self.speaker,
             extractor,
             reextract: self.reextract,
-            dry_run: self.dry_run,
+            dry_run: self.mode.dry_run,
             git_commit: self.git_commit,
         };
         if self.print_prompt {
@@ -129,11 +129,9 @@ impl Args {
         }
         let mut done = session::commit(&store, &input, &options)?;
         done.truncate(self.limit);
-        app.out.list(&done, &self.fields, |text| render(text, &store, &done))?;
+        self.mode.list(app, &done, &self.fields, |text| render(text, &store, &done))?;
         app.out.note_cut(done.truncated, self.limit);
-        if self.dry_run && !app.out.json {
-            app.out.hint("this was a dry run, and nothing was written");
-        }
+
         Ok(Outcome::Success)
     }
 }

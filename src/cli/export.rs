@@ -32,14 +32,14 @@ impl Args {
         let store = app.store()?;
         let scopes = store.nodes_or_here(&self.scopes)?;
         let exported = archive::export(&store, &self.file, &scopes, self.mode.dry_run)?;
-        app.out.result(&exported, |text| {
+        self.mode.print(app, &exported, |text| {
             let (files, size) =
                 (count(exported.files, "file"), indicatif::HumanBytes(exported.bytes));
             text.plain("export ")
                 .styled(PATH, self.file.display())
                 .line(format!("  ({files}, {size})"));
         })?;
-        self.mode.remind(app);
+
         Ok(Outcome::Success)
     }
 }

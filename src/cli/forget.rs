@@ -4,6 +4,7 @@ use viking::Result;
 use viking::browse::Page;
 use viking::memory;
 
+use super::changes::DryRun;
 use super::text::{PATH, count};
 use super::{App, Outcome};
 
@@ -20,9 +21,8 @@ pub struct Args {
     /// Forget every memory in a folder
     #[arg(long, short)]
     recursive: bool,
-    /// Say what would be done, and change nothing
-    #[arg(long)]
-    dry_run: bool,
+    #[command(flatten)]
+    mode: DryRun,
 }
 
 impl Args {
@@ -30,10 +30,11 @@ impl Args {
         let store = app.store()?;
         let addresses =
             self.uris.iter().map(|uri| store.address(uri)).collect::<Result<Vec<_>>>()?;
-        let page = Page::whole(memory::forget(&store, &addresses, self.recursive, self.dry_run)?);
-        app.out.result(&page, |text| {
+        let page =
+            Page::whole(memory::forget(&store, &addresses, self.recursive, self.mode.dry_run)?);
+        self.mode.print(app, &page, |text| {
             for gone in &page.results {
-                text.plain(if self.dry_run { "would forget " } else { "forgot " });
+                text.plain(if self.mode.dry_run { "would forget " } else { "forgot " });
                 text.styled(PATH, store.show(&gone.address))
                     .line(format_args!(" ({})", count(gone.values, "value")));
                 for trace in &gone.sources {

@@ -36,12 +36,12 @@ impl Args {
         let imported = archive::import(&store, &self.file, options)?;
         let rows =
             imported.results.iter().map(|it| (it.action, name_of(&it.action), &it.address, None));
-        app.out.result(&imported, |text| tally(text, &store, rows.collect(), Merge::Keep))?;
+        self.mode.print(app, &imported, |text| tally(text, &store, rows.collect(), Merge::Keep))?;
         let mut differing = imported.results.iter().filter(|it| it.action == Merge::Differs);
         if differing.any(|file| file.address.as_str() != CONFIG_FILE) {
             app.out.hint("the files that differ were left as they are; --overwrite replaces them");
         }
-        self.mode.remind(app);
+
         Ok(Outcome::Success)
     }
 }

@@ -61,7 +61,7 @@ impl Args {
         files.sort_by(|a, b| a.address.cmp(&b.address));
         files.dedup_by(|later, first| later.address == first.address);
         let page = Page::whole(files);
-        app.out.result(&page, |text| {
+        self.mode.print(app, &page, |text| {
             for file in &page.results {
                 let verb = match file.action {
                     Action::Create => "create",
@@ -71,7 +71,7 @@ impl Args {
                 text.plain(verb).plain(' ').styled(PATH, store.show(&file.address)).plain('\n');
             }
         })?;
-        self.mode.remind(app);
+
         Ok(Outcome::Success)
     }
 }

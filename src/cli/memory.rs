@@ -2,12 +2,13 @@
 
 use clap::Subcommand;
 use viking::browse::Page;
-use viking::memory::{self, Action, Decision, Memory, Status};
+use viking::memory::{self, Decision, Memory, Status};
 use viking::{Result, Store};
 
+use super::changes::DryRun;
 use super::filters::limit;
 use super::output::Fields;
-use super::text::{DIM, PATH, STRONG, Text, count};
+use super::text::{DIM, PATH, STRONG, Text, count, name_of};
 use super::{App, Outcome};
 
 /// Review candidate memories and conflicts, and share personal ones
@@ -47,7 +48,7 @@ enum Command {
         #[arg(value_name = "URI", required = true)]
         uris: Vec<String>,
         #[command(flatten)]
-        mode: super::changes::DryRun,
+        mode: DryRun,
     },
 }
 
@@ -65,17 +66,16 @@ struct Chosen {
     /// A candidate's path, the address that it is for, or the hash at the end of its name
     #[arg(value_name = "CANDIDATE", required = true)]
     names: Vec<String>,
-    /// Say what would be done, and change nothing
-    #[arg(long)]
-    dry_run: bool,
+    #[command(flatten)]
+    mode: DryRun,
 }
 
 impl Args {
     pub fn run(self, app: &App) -> Result<Outcome> {
         let store = app.store()?;
-        let decided = |decisions: Vec<Decision>| {
+        let decided = |mode: DryRun, decisions: Vec<Decision>| {
             let page = Page::whole(decisions);
-            app.out.result(&page, |text| {
+            mode.print(app, &page, |text| {
                 page.results.iter().for_each(|decision| render_decision(text, &store, decision))
             })
         };
@@ -100,17 +100,17 @@ impl Args {
                     app.out.hint("settle each new one with `viking memory promote`, `promote --keep-both` or `reject`");
                 }
             }
-            Command::Promote { chosen, keep_both } => {
-                decided(memory::promote(&store, &chosen.names, keep_both, chosen.dry_run)?)?
-            }
+            Command::Promote { chosen, keep_both } => decided(
+                chosen.mode,
+                memory::promote(&store, &chosen.names, keep_both, chosen.mode.dry_run)?,
+            )?,
             Command::Share { uris, mode } => {
                 let personal = Store::open(&viking::Location::Personal, app.environment()?)?;
                 let files: Result<Vec<_>> = uris.iter().map(|uri| personal.address(uri)).collect();
-                decided(memory::share(&personal, &store, &files?, mode.dry_run)?)?;
-                mode.remind(app);
+                decided(mode, memory::share(&personal, &store, &files?, mode.dry_run)?)?;
             }
             Command::Reject(chosen) => {
-                decided(memory::reject(&store, &chosen.names, chosen.dry_run)?)?
+                decided(chosen.mode, memory::reject(&store, &chosen.names, chosen.mode.dry_run)?)?
             }
         }
         Ok(Outcome::Success)
@@ -136,15 +136,7 @@ pub fn render_memory(text: &mut Text, store: &Store, memory: &Memory) {
 }
 
 pub fn render_decision(text: &mut Text, store: &Store, decision: &Decision) {
-    let action = match decision.action {
-        Action::Create => "create",
-        Action::Merge => "merge",
-        Action::Supersede => "supersede",
-        Action::Pending => "pending",
-        Action::Skip => "skip",
-        Action::Reject => "reject",
-    };
-    text.styled(STRONG, action).plain(' ');
+    text.styled(STRONG, name_of(&decision.action)).plain(' ');
     match &decision.path {
         Some(address) => text.styled(PATH, store.show(address)).plain('\n'),
         None => text.line(decision.category),

@@ -21,7 +21,7 @@ pub struct Args {
     title: Vec<String>,
     /// The folder to put it in, or the markdown file to make [default: the type's folder, else the
     /// current one]
-    #[arg(long, value_name = "PATH")]
+    #[arg(long, value_name = "URI")]
     to: Option<String>,
     /// Set a frontmatter field; may be repeated
     #[arg(long, value_name = "KEY=VALUE", value_parser = field)]

@@ -4,6 +4,7 @@ use serde_json::json;
 use viking::Result;
 use viking::memory::{self, Category, Place, Remember, parse_share};
 
+use super::changes::DryRun;
 use super::global::text_or_stdin;
 use super::memory::{render_decision, report_redactions};
 use super::{App, Outcome};
@@ -46,9 +47,8 @@ pub struct Args {
     /// Queue it for review, and leave any active value as it is
     #[arg(long)]
     candidate: bool,
-    /// Say what would be done, and change nothing
-    #[arg(long)]
-    dry_run: bool,
+    #[command(flatten)]
+    mode: DryRun,
 }
 
 impl Args {
@@ -64,10 +64,11 @@ impl Args {
             tags: self.tag,
             project: None,
             candidate: self.candidate,
-            dry_run: self.dry_run,
+            dry_run: self.mode.dry_run,
         };
         let (decision, redacted) = memory::remember(&store, &place, &value)?;
-        app.out.result(
+        self.mode.print(
+            app,
             &json!({ "results": [decision], "truncated": false, "redacted": redacted }),
             |text| {
                 render_decision(text, &store, &decision);

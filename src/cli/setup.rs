@@ -89,7 +89,7 @@ impl Args {
             dry_run: self.mode.dry_run || self.print,
         };
         let page = Page::whole(setup::run(&store, client, &options)?);
-        app.out.result(&page, |text| {
+        self.mode.print(app, &page, |text| {
             for change in &page.results {
                 self.render(text, &store, &change.path, change.action, &change.block);
             }
@@ -100,7 +100,7 @@ impl Args {
         if page.results.is_empty() {
             app.out.hint(&format!("viking is not set up for {} here", client.name()));
         }
-        self.mode.remind(app);
+
         Ok(Outcome::Success)
     }
 
@@ -147,7 +147,7 @@ impl Args {
                 .map_err(|error| Error::io("find", "the viking program", &error))?;
             git_hooks::install(&repository, &program, dry_run)?
         });
-        app.out.result(&page, |text| {
+        self.mode.print(app, &page, |text| {
             for change in &page.results {
                 self.render(text, &store, &change.path, change.action, &change.block);
             }

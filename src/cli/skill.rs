@@ -77,7 +77,7 @@ impl Args {
                     None => store.agent_folder().resolve("skills")?,
                 };
                 let page = Page::whole(skill::add(&store, &sources, &shelf, mode.dry_run)?);
-                app.out.result(&page, |text| {
+                mode.print(app, &page, |text| {
                     for added in &page.results {
                         text.plain(verb(added.action)).plain(' ');
                         text.styled(PATH, store.show(&added.skill.address));
@@ -85,7 +85,6 @@ impl Args {
                         text.plain('\n');
                     }
                 })?;
-                mode.remind(app);
             }
             Command::List { limit, fields } => {
                 let page = Page::new(skill::list(&store), limit);

@@ -7,6 +7,7 @@ use viking::layers::{self, Change};
 use viking::store::Node;
 use viking::{Address, Result};
 
+use super::changes::DryRun;
 use super::filters::limit;
 use super::text::{PATH, count};
 use super::{App, Outcome};
@@ -29,9 +30,8 @@ pub struct Args {
     /// Have the configured language model summarise each note and folder that has changed
     #[arg(long)]
     llm: bool,
-    /// Say what would be done, and change nothing
-    #[arg(long)]
-    dry_run: bool,
+    #[command(flatten)]
+    mode: DryRun,
     /// The most changes to list
     #[arg(long, short = 'n', value_name = "N", default_value = "200", value_parser = limit)]
     limit: usize,
@@ -49,7 +49,7 @@ impl Args {
             if node.is_dir { Some(node.address.clone()) } else { node.address.parent() }
         };
         let folders: Vec<Address> = nodes.iter().filter_map(folder_of).collect();
-        let dry_run = self.check || self.dry_run;
+        let dry_run = self.check || self.mode.dry_run;
         let mut changes = Vec::new();
         if self.llm {
             let model = (!dry_run).then(|| store.required_language_model()).transpose()?;
@@ -60,7 +60,7 @@ impl Args {
         changes.retain(|change| listed.insert(change.address.clone()));
         let total = changes.len();
         let page = Page::new(changes, self.limit);
-        app.out.result(&page, |text| {
+        self.mode.print(app, &page, |text| {
             for change in &page.results {
                 let word = match (change.action, self.check) {
                     (Change::Create, false) => "create",

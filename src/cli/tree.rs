@@ -13,8 +13,8 @@ pub struct Args {
     /// The folder [default: the current one]
     path: Option<String>,
     /// How many levels to go down
-    #[arg(short = 'L', long, visible_alias = "depth", value_name = "N", default_value = "2", value_parser = between::<1, 100>)]
-    level: usize,
+    #[arg(short = 'L', long, alias = "level", value_name = "N", default_value = "2", value_parser = between::<1, 100>)]
+    depth: usize,
     #[command(flatten)]
     listing: Listing,
 }
@@ -28,7 +28,7 @@ impl Args {
         let page = browse::tree(
             &store,
             &top,
-            self.level,
+            self.depth,
             &listing.filters.resolve(&store)?,
             listing.limit,
         );

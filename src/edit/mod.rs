@@ -5,8 +5,8 @@
 
 mod mv;
 mod new;
-mod recover;
 mod origins;
+mod recover;
 mod relate;
 mod rm;
 mod write;
@@ -34,6 +34,7 @@ use crate::{layers, memory};
 pub struct Changes {
     pub results: Vec<Change>,
     truncated: bool,
+    #[serde(skip)]
     pub dry_run: bool,
     /// The links that no longer lead where they did.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -92,7 +93,7 @@ struct Edit<'a> {
 impl<'a> Edit<'a> {
     fn begin(store: &'a Store, dry_run: bool) -> Result<Self> {
         let lock = if dry_run { None } else { Some(store.lock()?) };
-        
+
         Ok(Self { store, changes: Changes { dry_run, ..Changes::default() }, _lock: lock })
     }
 

@@ -9,9 +9,7 @@ use super::units::Units;
 use super::vectors::{Key, Stored};
 use super::{Coverage, FileId, Index, Model};
 use crate::error::Result;
-
 use crate::report::Task;
-
 use crate::store::config::VectorIndex;
 
 const LOCK: &str = "embed.lock";

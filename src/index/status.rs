@@ -3,7 +3,6 @@
 use serde::Serialize;
 
 use super::activity::{self, QueryStats};
-
 use super::{Cache, Changes, Freshness, Index, Model};
 use crate::error::Result;
 use crate::store::walk::Skipped;

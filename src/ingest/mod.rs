@@ -90,7 +90,6 @@ pub enum Action {
 pub struct Report {
     pub results: Vec<Outcome>,
     pub truncated: bool,
-    pub dry_run: bool,
 }
 
 /// Adds each of `sources`. If nothing but one failure comes of it, that is the error.
@@ -116,7 +115,7 @@ pub fn add(store: &Store, sources: &[Source], options: &Add) -> Result<Report> {
         [Outcome { action: Action::Fail | Action::Skip, error: Some(error), .. }] => {
             Err(error.clone())
         }
-        _ => Ok(Report { results, truncated: false, dry_run: options.dry_run }),
+        _ => Ok(Report { results, truncated: false }),
     }
 }
 
@@ -139,7 +138,7 @@ pub fn refresh(store: &Store, additions: &[Addition], options: &Add) -> Result<R
             vec![Outcome { address, action, origin, entry: None, error: Some(error) }]
         }));
     }
-    Ok(Report { results, truncated: false, dry_run: options.dry_run })
+    Ok(Report { results, truncated: false })
 }
 
 /// One source's way into the store.

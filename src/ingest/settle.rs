@@ -46,7 +46,7 @@ impl Records<'_> {
             let after = origins.bytes();
             if after != before {
                 self.store.add_lines(&Address::parse(ATTRIBUTES_FILE)?, &MERGE_ATTRIBUTES)?;
-                self.store.put( &Origins::address(&folder), after.as_deref())?;
+                self.store.put(&Origins::address(&folder), after.as_deref())?;
             }
         }
         Ok(())

@@ -8,19 +8,24 @@ use crate::markdown::prose;
 use crate::store::files::Note;
 use crate::tokens;
 
-/// A listing wants the abstracts of hundreds of files, so only this much of each is parsed.
-const OPENING_BYTES: usize = 6 << 10;
+/// A listing wants the abstracts of hundreds of files, so only this much of each is parsed: for its
+/// opening comment, and failing that for its first definitions.
+const COMMENT_BYTES: usize = 4 << 10;
+const NAMES_BYTES: usize = 32 << 10;
 const SIGNATURE_TOKENS: usize = 50;
 
 /// What the file says of itself, or else what it defines. `None` if it is not code or has neither.
 pub(super) fn lead(note: &Note) -> Option<String> {
-    let opening = &note.text[..note.text.floor_char_boundary(OPENING_BYTES)];
-    let Outline { about, definitions } = Outline::of(Language::of(&note.address)?, opening);
+    let language = Language::of(&note.address)?;
+    let opening = |bytes| Outline::of(language, &note.text[..note.text.floor_char_boundary(bytes)]);
+    let about = opening(COMMENT_BYTES).about;
     if !about.is_empty() {
         return Some(prose::opening(&about, 30, ABSTRACT_TOKENS));
     }
+    let definitions = opening(NAMES_BYTES).definitions;
     let mut outer = definitions.iter().filter(|it| it.depth == 0 && !it.name.is_empty());
-    let names: Vec<&str> = outer.clone().take(8).map(|it| it.name.as_str()).collect();
+    let mut names: Vec<&str> = outer.clone().take(8).map(|it| it.name.as_str()).collect();
+    names.dedup();
     let doc = outer.find(|it| !it.doc.is_empty()).map_or("", |it| &it.doc);
     let text = format!("Defines {}. {}", names.join(", "), prose::opening(doc, 0, 30));
     (!names.is_empty()).then(|| text.trim_end().to_owned())

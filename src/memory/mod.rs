@@ -16,6 +16,7 @@ mod marks;
 mod note;
 mod prompt;
 mod recall;
+mod reconcile;
 mod remember;
 mod review;
 mod share;

@@ -2,8 +2,9 @@
 
 use jiff::ZonedDateTime;
 
-use super::learn::{Learner, Voice, home};
+use super::learn::home;
 use super::note::fingerprint;
+use super::reconcile::{Reconciler, Voice};
 use super::shelf::{self, Changes, Revision};
 use super::{Action, Category, Decision, Memory, Status};
 use crate::error::{Code, Error, Result};
@@ -70,7 +71,7 @@ pub fn remember(store: &Store, place: &Place, value: &Remember) -> Result<(Decis
     let shelf = shelf::of(&memory.address).unwrap_or_default();
     let _lock = if value.dry_run { None } else { Some(store.lock()?) };
 
-    let mut learner = Learner::new(store);
+    let mut reconciler = Reconciler::new(store);
     let waiting = shelf::candidates(store, &shelf);
     let is_same = |other: &&Memory| {
         same_words(&other.text, &memory.text) && (address.is_none() || other.target == address)
@@ -81,10 +82,10 @@ pub fn remember(store: &Store, place: &Place, value: &Remember) -> Result<(Decis
         (_, Some(waiting)) if value.candidate => {
             Decision::skip(&memory, Some(&waiting.address), "it is waiting for review already")
         }
-        (Some(_), _) => put(&mut learner.changes, memory, value)?,
+        (Some(_), _) => put(&mut reconciler.changes, memory, value)?,
         (None, _) => {
             let proposal = value.candidate.then_some((Action::Pending, None));
-            learner.consider(
+            reconciler.consider(
                 memory,
                 if value.candidate { AS_CANDIDATE } else { AS_ASKED },
                 proposal,
@@ -99,10 +100,10 @@ pub fn remember(store: &Store, place: &Place, value: &Remember) -> Result<(Decis
         buried
             .map(|removed| removed.file)
             .chain(waiting.map(|it| it.address.clone()))
-            .for_each(|file| learner.changes.remove(&file));
+            .for_each(|file| reconciler.changes.remove(&file));
     }
     if !value.dry_run {
-        learner.changes.apply()?;
+        reconciler.changes.apply()?;
     }
     Ok((decision, redacted))
 }

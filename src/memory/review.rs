@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::learn::take_place;
+use super::reconcile::take_place;
 use super::remember::with_extension;
 use super::shelf::{self, Changes, Revision};
 use super::{Action, Category, Decision, Memory, Status};

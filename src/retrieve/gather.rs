@@ -7,7 +7,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::explain::Trace;
 use super::rank::{self, Candidate, Ranking};
-
 use super::{Engine, Question, Signal};
 use crate::error::Result;
 use crate::index::activity::Usage;

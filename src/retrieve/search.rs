@@ -9,7 +9,6 @@ use super::snippet::snippet;
 use super::{Engine, Mode, Question, Request, signals};
 use crate::error::Result;
 use crate::index::Coverage;
-
 use crate::layers::Layers;
 use crate::markdown::Lines;
 use crate::store::Store;

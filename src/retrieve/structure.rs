@@ -6,7 +6,6 @@
 use rustc_hash::FxHashMap;
 
 use super::rank::Ranking;
-
 use super::{Parts, Signal};
 use crate::error::Result;
 use crate::index::FileId;

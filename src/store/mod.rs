@@ -5,8 +5,8 @@
 
 mod commit;
 pub mod config;
-pub(crate) mod durable;
 pub mod demo;
+pub(crate) mod durable;
 mod environment;
 pub(crate) mod fault;
 pub mod files;

@@ -11,7 +11,6 @@ use self::pack::Packer;
 pub use self::pack::fingerprint;
 use super::explain::{Explanation, Reason};
 use super::gather::Grain;
-
 use super::small_talk::is_small_talk;
 use super::{Engine, Mode, Question, Request};
 use crate::error::Result;

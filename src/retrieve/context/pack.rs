@@ -19,7 +19,6 @@ use crate::memory::{Mark, Marks};
 use crate::retrieve::explain::{Reason, Trace};
 use crate::retrieve::gather::{Cut, Notes};
 use crate::retrieve::rank::Candidate;
-
 use crate::retrieve::{Engine, Signal};
 use crate::store::layout::Area;
 use crate::tokens;
