@@ -4,6 +4,16 @@ using namespace System.Management.Automation.Language
 
 Register-ArgumentCompleter -Native -CommandName 'viking' -ScriptBlock {
     param($wordToComplete, $commandAst, $cursorPosition)
+    if ($wordToComplete -like '*viking://*') {
+        $typed = $commandAst.CommandElements | Select-Object -Skip 1 |
+            Where-Object { $_.Extent.EndOffset -lt $cursorPosition } |
+            ForEach-Object { $_.Extent.Text.Trim('''"') }
+        return viking complete '--' @($typed) $wordToComplete.Trim('''"') 2>$null | ForEach-Object {
+            $quoted = "'" + [CodeGeneration]::EscapeSingleQuotedStringContent($_) + "'"
+            $text = if ($_ -match '^[\w:/.~-]+$') { $_ } else { $quoted }
+            [CompletionResult]::new($text, $_, [CompletionResultType]::ParameterValue, $_)
+        }
+    }
 
     $commandElements = $commandAst.CommandElements
     $command = @(
@@ -48,6 +58,9 @@ Register-ArgumentCompleter -Native -CommandName 'viking' -ScriptBlock {
             [CompletionResult]::new('rm', 'rm', [CompletionResultType]::ParameterValue, 'Remove files or folders, and name the links that this breaks')
             [CompletionResult]::new('link', 'link', [CompletionResultType]::ParameterValue, 'Record how one note or folder relates to another')
             [CompletionResult]::new('unlink', 'unlink', [CompletionResultType]::ParameterValue, 'Remove the relations from one note or folder to another')
+            [CompletionResult]::new('add', 'add', [CompletionResultType]::ParameterValue, 'Bring a file, folder, archive, URL or git repository into the store')
+            [CompletionResult]::new('import', 'import', [CompletionResultType]::ParameterValue, 'Merge an export, or an OpenViking .ovpack, into the store')
+            [CompletionResult]::new('export', 'export', [CompletionResultType]::ParameterValue, 'Write the store, or parts of it, to a tar archive')
             [CompletionResult]::new('search', 'search', [CompletionResultType]::ParameterValue, 'Find the files that answer a question, by keyword and meaning')
             [CompletionResult]::new('context', 'context', [CompletionResultType]::ParameterValue, 'Print the best evidence for a question as one block for a prompt, within a budget')
             [CompletionResult]::new('eval', 'eval', [CompletionResultType]::ParameterValue, 'Measure how well the store answers questions whose answers you know')
@@ -68,6 +81,7 @@ Register-ArgumentCompleter -Native -CommandName 'viking' -ScriptBlock {
             [CompletionResult]::new('hook', 'hook', [CompletionResultType]::ParameterValue, 'Handle one hook event of Claude Code or Codex, read from standard input')
             [CompletionResult]::new('mcp', 'mcp', [CompletionResultType]::ParameterValue, 'Serve the store to agents over the Model Context Protocol')
             [CompletionResult]::new('completions', 'completions', [CompletionResultType]::ParameterValue, 'Print a shell''s completion script')
+            [CompletionResult]::new('complete', 'complete', [CompletionResultType]::ParameterValue, 'Print the addresses that the last word of a command line may become')
             [CompletionResult]::new('generate', 'generate', [CompletionResultType]::ParameterValue, 'Write man/ and completions/ into a folder, for packaging')
             [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
             break
@@ -99,7 +113,6 @@ Register-ArgumentCompleter -Native -CommandName 'viking' -ScriptBlock {
         }
         'viking;tree' {
             [CompletionResult]::new('-L', '-L ', [CompletionResultType]::ParameterName, 'How many levels to go down')
-            [CompletionResult]::new('--level', '--level', [CompletionResultType]::ParameterName, 'How many levels to go down')
             [CompletionResult]::new('--depth', '--depth', [CompletionResultType]::ParameterName, 'How many levels to go down')
             [CompletionResult]::new('-n', '-n', [CompletionResultType]::ParameterName, 'The most entries to print')
             [CompletionResult]::new('--limit', '--limit', [CompletionResultType]::ParameterName, 'The most entries to print')
@@ -361,6 +374,61 @@ Register-ArgumentCompleter -Native -CommandName 'viking' -ScriptBlock {
             [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print no progress, hints or warnings')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'viking;add' {
+            [CompletionResult]::new('--to', '--to', [CompletionResultType]::ParameterName, 'What a file or folder becomes; end it in / for a folder to put it in [default: where it was added before, else resources/]')
+            [CompletionResult]::new('--reason', '--reason', [CompletionResultType]::ParameterName, 'Why it is worth having; search finds it by these words too')
+            [CompletionResult]::new('--tag', '--tag', [CompletionResultType]::ParameterName, 'Tag every file that it adds; may be repeated')
+            [CompletionResult]::new('--root', '--root', [CompletionResultType]::ParameterName, 'The store''s folder [default: the nearest with a viking.toml, else the git work tree, else the current one] [env: VIKING_ROOT]')
+            [CompletionResult]::new('--user', '--user', [CompletionResultType]::ParameterName, 'Whose memories and sessions are yours [default: from your config, git or your login] [env: VIKING_USER]')
+            [CompletionResult]::new('--agent', '--agent', [CompletionResultType]::ParameterName, 'Use this agent''s memories and skills, under agent/ID/')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--refresh', '--refresh', [CompletionResultType]::ParameterName, 'Read the recorded sources again. URLs are listed first, and --dry-run only lists them')
+            [CompletionResult]::new('--force', '--force', [CompletionResultType]::ParameterName, 'Convert again, and replace local edits and other files in the way')
+            [CompletionResult]::new('--prune', '--prune', [CompletionResultType]::ParameterName, 'Remove unedited copies of files that the source no longer has')
+            [CompletionResult]::new('--describe', '--describe', [CompletionResultType]::ParameterName, 'Have the language model describe every picture, and not only one that is named')
+            [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Say what would be done, and change nothing')
+            [CompletionResult]::new('--personal', '--personal', [CompletionResultType]::ParameterName, 'Use your personal store')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON object')
+            [CompletionResult]::new('--offline', '--offline', [CompletionResultType]::ParameterName, 'Never use the network')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print no progress, hints or warnings')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print no progress, hints or warnings')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            break
+        }
+        'viking;import' {
+            [CompletionResult]::new('--root', '--root', [CompletionResultType]::ParameterName, 'The store''s folder [default: the nearest with a viking.toml, else the git work tree, else the current one] [env: VIKING_ROOT]')
+            [CompletionResult]::new('--user', '--user', [CompletionResultType]::ParameterName, 'Whose memories and sessions are yours [default: from your config, git or your login] [env: VIKING_USER]')
+            [CompletionResult]::new('--agent', '--agent', [CompletionResultType]::ParameterName, 'Use this agent''s memories and skills, under agent/ID/')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--overwrite', '--overwrite', [CompletionResultType]::ParameterName, 'Replace the files that differ')
+            [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Say what would be done, and change nothing')
+            [CompletionResult]::new('--personal', '--personal', [CompletionResultType]::ParameterName, 'Use your personal store')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON object')
+            [CompletionResult]::new('--offline', '--offline', [CompletionResultType]::ParameterName, 'Never use the network')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print no progress, hints or warnings')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print no progress, hints or warnings')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            break
+        }
+        'viking;export' {
+            [CompletionResult]::new('-u', '-u', [CompletionResultType]::ParameterName, 'Only this file or folder; may be repeated')
+            [CompletionResult]::new('--scope', '--scope', [CompletionResultType]::ParameterName, 'Only this file or folder; may be repeated')
+            [CompletionResult]::new('--root', '--root', [CompletionResultType]::ParameterName, 'The store''s folder [default: the nearest with a viking.toml, else the git work tree, else the current one] [env: VIKING_ROOT]')
+            [CompletionResult]::new('--user', '--user', [CompletionResultType]::ParameterName, 'Whose memories and sessions are yours [default: from your config, git or your login] [env: VIKING_USER]')
+            [CompletionResult]::new('--agent', '--agent', [CompletionResultType]::ParameterName, 'Use this agent''s memories and skills, under agent/ID/')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Say what would be done, and change nothing')
+            [CompletionResult]::new('--personal', '--personal', [CompletionResultType]::ParameterName, 'Use your personal store')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON object')
+            [CompletionResult]::new('--offline', '--offline', [CompletionResultType]::ParameterName, 'Never use the network')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print no progress, hints or warnings')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print no progress, hints or warnings')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
             break
         }
         'viking;search' {
@@ -896,6 +964,8 @@ Register-ArgumentCompleter -Native -CommandName 'viking' -ScriptBlock {
             [CompletionResult]::new('--user', '--user', [CompletionResultType]::ParameterName, 'Whose memories and sessions are yours [default: from your config, git or your login] [env: VIKING_USER]')
             [CompletionResult]::new('--agent', '--agent', [CompletionResultType]::ParameterName, 'Use this agent''s memories and skills, under agent/ID/')
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--demo', '--demo', [CompletionResultType]::ParameterName, 'Fill it with a few invented notes, memories, a session and a skill, to try viking on')
+            [CompletionResult]::new('--force', '--force', [CompletionResultType]::ParameterName, 'Put the demo in a folder that is not empty. No file is replaced')
             [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Say what would be done, and change nothing')
             [CompletionResult]::new('--personal', '--personal', [CompletionResultType]::ParameterName, 'Use your personal store')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON object')
@@ -1050,7 +1120,8 @@ Register-ArgumentCompleter -Native -CommandName 'viking' -ScriptBlock {
             [CompletionResult]::new('--user', '--user', [CompletionResultType]::ParameterName, 'Whose memories and sessions are yours [default: from your config, git or your login] [env: VIKING_USER]')
             [CompletionResult]::new('--agent', '--agent', [CompletionResultType]::ParameterName, 'Use this agent''s memories and skills, under agent/ID/')
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
-            [CompletionResult]::new('--read-only', '--read-only', [CompletionResultType]::ParameterName, 'Leave out write, remember, forget and commit_session')
+            [CompletionResult]::new('--read-only', '--read-only', [CompletionResultType]::ParameterName, 'Leave out write, add, remember, forget and commit_session')
+            [CompletionResult]::new('--allow-fetch', '--allow-fetch', [CompletionResultType]::ParameterName, 'Let the add tool fetch any URL or git repository that this machine can reach')
             [CompletionResult]::new('--personal', '--personal', [CompletionResultType]::ParameterName, 'Use your personal store')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON object')
             [CompletionResult]::new('--offline', '--offline', [CompletionResultType]::ParameterName, 'Never use the network')
@@ -1061,6 +1132,20 @@ Register-ArgumentCompleter -Native -CommandName 'viking' -ScriptBlock {
             break
         }
         'viking;completions' {
+            [CompletionResult]::new('--root', '--root', [CompletionResultType]::ParameterName, 'The store''s folder [default: the nearest with a viking.toml, else the git work tree, else the current one] [env: VIKING_ROOT]')
+            [CompletionResult]::new('--user', '--user', [CompletionResultType]::ParameterName, 'Whose memories and sessions are yours [default: from your config, git or your login] [env: VIKING_USER]')
+            [CompletionResult]::new('--agent', '--agent', [CompletionResultType]::ParameterName, 'Use this agent''s memories and skills, under agent/ID/')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--personal', '--personal', [CompletionResultType]::ParameterName, 'Use your personal store')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON object')
+            [CompletionResult]::new('--offline', '--offline', [CompletionResultType]::ParameterName, 'Never use the network')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print no progress, hints or warnings')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print no progress, hints or warnings')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            break
+        }
+        'viking;complete' {
             [CompletionResult]::new('--root', '--root', [CompletionResultType]::ParameterName, 'The store''s folder [default: the nearest with a viking.toml, else the git work tree, else the current one] [env: VIKING_ROOT]')
             [CompletionResult]::new('--user', '--user', [CompletionResultType]::ParameterName, 'Whose memories and sessions are yours [default: from your config, git or your login] [env: VIKING_USER]')
             [CompletionResult]::new('--agent', '--agent', [CompletionResultType]::ParameterName, 'Use this agent''s memories and skills, under agent/ID/')
@@ -1103,6 +1188,9 @@ Register-ArgumentCompleter -Native -CommandName 'viking' -ScriptBlock {
             [CompletionResult]::new('rm', 'rm', [CompletionResultType]::ParameterValue, 'Remove files or folders, and name the links that this breaks')
             [CompletionResult]::new('link', 'link', [CompletionResultType]::ParameterValue, 'Record how one note or folder relates to another')
             [CompletionResult]::new('unlink', 'unlink', [CompletionResultType]::ParameterValue, 'Remove the relations from one note or folder to another')
+            [CompletionResult]::new('add', 'add', [CompletionResultType]::ParameterValue, 'Bring a file, folder, archive, URL or git repository into the store')
+            [CompletionResult]::new('import', 'import', [CompletionResultType]::ParameterValue, 'Merge an export, or an OpenViking .ovpack, into the store')
+            [CompletionResult]::new('export', 'export', [CompletionResultType]::ParameterValue, 'Write the store, or parts of it, to a tar archive')
             [CompletionResult]::new('search', 'search', [CompletionResultType]::ParameterValue, 'Find the files that answer a question, by keyword and meaning')
             [CompletionResult]::new('context', 'context', [CompletionResultType]::ParameterValue, 'Print the best evidence for a question as one block for a prompt, within a budget')
             [CompletionResult]::new('eval', 'eval', [CompletionResultType]::ParameterValue, 'Measure how well the store answers questions whose answers you know')
@@ -1123,6 +1211,7 @@ Register-ArgumentCompleter -Native -CommandName 'viking' -ScriptBlock {
             [CompletionResult]::new('hook', 'hook', [CompletionResultType]::ParameterValue, 'Handle one hook event of Claude Code or Codex, read from standard input')
             [CompletionResult]::new('mcp', 'mcp', [CompletionResultType]::ParameterValue, 'Serve the store to agents over the Model Context Protocol')
             [CompletionResult]::new('completions', 'completions', [CompletionResultType]::ParameterValue, 'Print a shell''s completion script')
+            [CompletionResult]::new('complete', 'complete', [CompletionResultType]::ParameterValue, 'Print the addresses that the last word of a command line may become')
             [CompletionResult]::new('generate', 'generate', [CompletionResultType]::ParameterValue, 'Write man/ and completions/ into a folder, for packaging')
             [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
             break
@@ -1167,6 +1256,15 @@ Register-ArgumentCompleter -Native -CommandName 'viking' -ScriptBlock {
             break
         }
         'viking;help;unlink' {
+            break
+        }
+        'viking;help;add' {
+            break
+        }
+        'viking;help;import' {
+            break
+        }
+        'viking;help;export' {
             break
         }
         'viking;help;search' {
@@ -1279,6 +1377,9 @@ Register-ArgumentCompleter -Native -CommandName 'viking' -ScriptBlock {
             break
         }
         'viking;help;completions' {
+            break
+        }
+        'viking;help;complete' {
             break
         }
         'viking;help;generate' {

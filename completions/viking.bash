@@ -1,4 +1,18 @@
 _viking() {
+    # bash parts words at colons, so the line is split again, and only what follows one is replaced.
+    local -a typed
+    local line="${COMP_LINE:0:COMP_POINT}" found
+    read -a typed <<<"$line"
+    if [[ "$line" != *[^\\]" " && "${typed[${#typed[@]} - 1]}" == *viking://* ]]; then
+        COMPREPLY=()
+        while IFS= read -r found; do
+            [[ "$COMP_WORDBREAKS" == *:* ]] && found="//${found#*viking://}"
+            printf -v found %q "$found"
+            COMPREPLY+=("$found")
+        done < <(viking complete -- "${typed[@]:1}" 2>/dev/null)
+        [[ "${COMPREPLY[0]}" == */ ]] && compopt -o nospace 2>/dev/null
+        return 0
+    fi
     local i cur prev opts cmd
     COMPREPLY=()
     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
@@ -19,8 +33,14 @@ _viking() {
             viking,abstract)
                 cmd="viking__subcmd__abstract"
                 ;;
+            viking,add)
+                cmd="viking__subcmd__add"
+                ;;
             viking,commit-session)
                 cmd="viking__subcmd__commit__subcmd__session"
+                ;;
+            viking,complete)
+                cmd="viking__subcmd__complete"
                 ;;
             viking,completions)
                 cmd="viking__subcmd__completions"
@@ -33,6 +53,9 @@ _viking() {
                 ;;
             viking,eval)
                 cmd="viking__subcmd__eval"
+                ;;
+            viking,export)
+                cmd="viking__subcmd__export"
                 ;;
             viking,find)
                 cmd="viking__subcmd__find"
@@ -51,6 +74,9 @@ _viking() {
                 ;;
             viking,hook)
                 cmd="viking__subcmd__hook"
+                ;;
+            viking,import)
+                cmd="viking__subcmd__import"
                 ;;
             viking,index)
                 cmd="viking__subcmd__index"
@@ -127,8 +153,14 @@ _viking() {
             viking__subcmd__help,abstract)
                 cmd="viking__subcmd__help__subcmd__abstract"
                 ;;
+            viking__subcmd__help,add)
+                cmd="viking__subcmd__help__subcmd__add"
+                ;;
             viking__subcmd__help,commit-session)
                 cmd="viking__subcmd__help__subcmd__commit__subcmd__session"
+                ;;
+            viking__subcmd__help,complete)
+                cmd="viking__subcmd__help__subcmd__complete"
                 ;;
             viking__subcmd__help,completions)
                 cmd="viking__subcmd__help__subcmd__completions"
@@ -141,6 +173,9 @@ _viking() {
                 ;;
             viking__subcmd__help,eval)
                 cmd="viking__subcmd__help__subcmd__eval"
+                ;;
+            viking__subcmd__help,export)
+                cmd="viking__subcmd__help__subcmd__export"
                 ;;
             viking__subcmd__help,find)
                 cmd="viking__subcmd__help__subcmd__find"
@@ -159,6 +194,9 @@ _viking() {
                 ;;
             viking__subcmd__help,hook)
                 cmd="viking__subcmd__help__subcmd__hook"
+                ;;
+            viking__subcmd__help,import)
+                cmd="viking__subcmd__help__subcmd__import"
                 ;;
             viking__subcmd__help,index)
                 cmd="viking__subcmd__help__subcmd__index"
@@ -374,7 +412,7 @@ _viking() {
 
     case "${cmd}" in
         viking)
-            opts="-q -h -V --root --personal --json --offline --user --agent --quiet --color --help --version ls tree find grep read abstract overview links write new mv rm link unlink search context eval commit-session session remember recall forget memory skill init index summarize status doctor watch setup hook mcp completions generate help"
+            opts="-q -h -V --root --personal --json --offline --user --agent --quiet --color --help --version ls tree find grep read abstract overview links write new mv rm link unlink add import export search context eval commit-session session remember recall forget memory skill init index summarize status doctor watch setup hook mcp completions complete generate help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -411,6 +449,48 @@ _viking() {
             fi
             case "${prev}" in
                 --fields)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --root)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --user)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --agent)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        viking__subcmd__add)
+            opts="-q -h --to --reason --tag --refresh --force --prune --describe --dry-run --root --personal --json --offline --user --agent --quiet --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --to)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --reason)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --tag)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -480,6 +560,36 @@ _viking() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --root)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --user)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --agent)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        viking__subcmd__complete)
+            opts="-q -h --root --personal --json --offline --user --agent --quiet --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
                 --root)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -775,6 +885,44 @@ _viking() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        viking__subcmd__export)
+            opts="-u -q -h --scope --dry-run --root --personal --json --offline --user --agent --quiet --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --scope)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -u)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --root)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --user)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --agent)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         viking__subcmd__find)
             opts="-n -u -q -h --limit --fields --scope --exclude --type --tag --where --since --until --root --personal --json --offline --user --agent --quiet --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
@@ -1008,7 +1156,7 @@ _viking() {
             return 0
             ;;
         viking__subcmd__help)
-            opts="ls tree find grep read abstract overview links write new mv rm link unlink search context eval commit-session session remember recall forget memory skill init index summarize status doctor watch setup hook mcp completions generate help"
+            opts="ls tree find grep read abstract overview links write new mv rm link unlink add import export search context eval commit-session session remember recall forget memory skill init index summarize status doctor watch setup hook mcp completions complete generate help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1035,7 +1183,35 @@ _viking() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        viking__subcmd__help__subcmd__add)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         viking__subcmd__help__subcmd__commit__subcmd__session)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        viking__subcmd__help__subcmd__complete)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -1092,6 +1268,20 @@ _viking() {
             return 0
             ;;
         viking__subcmd__help__subcmd__eval)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        viking__subcmd__help__subcmd__export)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -1176,6 +1366,20 @@ _viking() {
             return 0
             ;;
         viking__subcmd__help__subcmd__hook)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        viking__subcmd__help__subcmd__import)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -1749,6 +1953,36 @@ _viking() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        viking__subcmd__import)
+            opts="-q -h --overwrite --dry-run --root --personal --json --offline --user --agent --quiet --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --root)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --user)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --agent)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         viking__subcmd__index)
             opts="-q -h --no-vectors --rebuild --root --personal --json --offline --user --agent --quiet --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
@@ -1780,7 +2014,7 @@ _viking() {
             return 0
             ;;
         viking__subcmd__init)
-            opts="-q -h --dry-run --root --personal --json --offline --user --agent --quiet --color --help"
+            opts="-q -h --demo --force --dry-run --root --personal --json --offline --user --agent --quiet --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1980,7 +2214,7 @@ _viking() {
             return 0
             ;;
         viking__subcmd__mcp)
-            opts="-q -h --http --read-only --allow-read --allow-host --allow-origin --root --personal --json --offline --user --agent --quiet --color --help"
+            opts="-q -h --http --read-only --allow-read --allow-fetch --allow-host --allow-origin --root --personal --json --offline --user --agent --quiet --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3338,16 +3572,12 @@ _viking() {
             return 0
             ;;
         viking__subcmd__tree)
-            opts="-L -n -u -q -h --depth --level --limit --fields --scope --exclude --type --tag --where --since --until --root --personal --json --offline --user --agent --quiet --color --help"
+            opts="-L -n -u -q -h --depth --limit --fields --scope --exclude --type --tag --where --since --until --root --personal --json --offline --user --agent --quiet --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
-                --level)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
                 --depth)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
