@@ -19,6 +19,8 @@ pub mod doctor;
 pub mod edit;
 #[doc(hidden)]
 pub mod error;
+#[cfg(test)]
+mod fuzz;
 mod hash;
 mod http;
 #[doc(hidden)]

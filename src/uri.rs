@@ -204,4 +204,18 @@ mod tests {
             assert_eq!(at(from).resolve(path).unwrap(), at(to));
         }
     }
+
+    #[test]
+    fn any_address_stays_below_the_root_and_reads_back() {
+        crate::fuzz::check(&["viking://a/./b/../c.md", "../a//b/", "/etc/x", "a/.b.c"], |text| {
+            let Ok(address) = Address::parse(text) else {
+                return assert!(text.contains("..") || cfg!(windows));
+            };
+            let is_name = |part| matches!(part, std::path::Component::Normal(_));
+            assert!(std::path::Path::new(address.as_str()).components().all(is_name));
+            assert_eq!(at(&address.uri()), address);
+            assert!(address.ancestors().all(|above| above.contains(&address)));
+            assert_eq!(at("a/b").resolve(&address.relative_to(&at("a/b"))).unwrap(), address);
+        });
+    }
 }

@@ -1,6 +1,7 @@
 //! `grep`: lines of the real files, found with ripgrep's crates.
 
-use std::io;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader};
 
 use grep_matcher::{LineTerminator, Matcher};
 use grep_regex::{RegexMatcher, RegexMatcherBuilder};
@@ -12,6 +13,7 @@ use serde::Serialize;
 
 use super::Page;
 use crate::error::{Error, Result};
+use crate::markdown;
 use crate::store::config::Globs;
 use crate::store::filter::Filter;
 use crate::store::origins::Annotations;
@@ -105,7 +107,7 @@ pub fn grep(
                 before: Vec::new(),
             };
             if filter.admits(store, &added, address)
-                && let Err(error) = searcher.search_path(&matcher, store.path(address), &mut sink)
+                && let Err(error) = search_file(store, searcher, &mut sink)
                 && error.kind() != io::ErrorKind::NotFound
             {
                 store.warn_skipped(&Skipped::new(
@@ -124,6 +126,17 @@ pub fn grep(
         }
     }
     Ok(Page::new(matches, limit))
+}
+
+fn search_file(store: &Store, searcher: &mut Searcher, sink: &mut Collector) -> io::Result<()> {
+    let mut file = BufReader::new(File::open(store.path(sink.address))?);
+    // The searcher would take such a file for one line.
+    if markdown::ends_lines_with_cr(file.fill_buf()?)
+        && let Ok(text) = store.read_text(sink.address)
+    {
+        return searcher.search_slice(sink.matcher, text.as_bytes(), sink);
+    }
+    searcher.search_reader(sink.matcher, file, sink)
 }
 
 struct Collector<'a> {

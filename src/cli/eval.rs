@@ -3,16 +3,17 @@
 use std::path::PathBuf;
 
 use serde::Serialize;
-use viking::error::IoContext;
 use viking::retrieve::Signal;
 use viking::retrieve::eval::{self, Evaluation, Metric};
-use viking::{Error, Mode, Result, markdown};
+use viking::{Error, Mode, Result, markdown, session};
 
 use super::filters::between;
 use super::global::read_stdin;
 use super::query::{Ranking, mode_parser, named, share};
 use super::text::{ERROR, STRONG, Text, name_of};
 use super::{App, Outcome, context};
+
+const MAX_CASES_MB: u64 = 64;
 
 /// Measure how well the store answers questions whose answers you know
 ///
@@ -75,9 +76,9 @@ impl Args {
     pub fn run(self, app: &App) -> Result<Outcome> {
         let store = app.store()?;
         let bytes = if self.file.as_os_str() == "-" {
-            read_stdin(64)?
+            read_stdin(MAX_CASES_MB)?
         } else {
-            std::fs::read(&self.file).at("read", &self.file)?
+            session::read_bounded(&self.file, MAX_CASES_MB)?
         };
         let cases = eval::parse_cases(&markdown::decode(&bytes), &self.file.to_string_lossy())?;
         let mut request = self.ranking.request(&store)?;

@@ -37,7 +37,7 @@ impl Output {
     /// Prints a command's result: `value` as JSON, or what `render` makes of it.
     pub fn result(&self, value: &impl Serialize, render: impl FnOnce(&mut Text)) -> Result<()> {
         if self.json {
-            return self.raw(&(serde_json::to_string(value).map_err(unprintable)? + "\n"));
+            return self.raw(&json_line(&serde_json::to_string(value).map_err(unprintable)?));
         }
         let mut text = Text::new(self.colors(&io::stdout()));
         render(&mut text);
@@ -172,7 +172,17 @@ impl Output {
 }
 
 pub fn error_as_json(error: &Error) {
-    let _ = writeln!(io::stderr(), "{}", serde_json::json!({ "error": error }));
+    _ = io::stderr()
+        .write_all(json_line(&serde_json::json!({ "error": error }).to_string()).as_bytes());
+}
+
+/// JSON need not escape the upper control characters, but some terminals obey them.
+fn json_line(json: &str) -> String {
+    let mut line = String::with_capacity(json.len() + 1);
+    for c in json.chars() {
+        if c.is_control() { line += &format!("\\u{:04x}", c as u32) } else { line.push(c) }
+    }
+    line + "\n"
 }
 
 fn unprintable(error: serde_json::Error) -> Error {

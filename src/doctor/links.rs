@@ -192,7 +192,6 @@ impl Checker<'_> {
             let anchors = match scanned.get(target) {
                 Some(anchors) => *anchors,
                 None => {
-                    self.store.refuse_links(target).ok()?;
                     read = Scan::of(self.store.read_raw(target).ok()?.text()).anchors;
                     &read
                 }

@@ -7,6 +7,7 @@
 //!            sync.lock         held while the catalog and keywords change
 //!            embed.lock        held while vectors are made
 //!            open.lock         shared to open a folder, and held alone to remove one
+//!            origin            the files that git was last asked about
 //!            *.log             what was read, and how queries went
 //! ```
 //!
@@ -56,18 +57,23 @@ impl Cache {
     pub fn open_lasting(store: &Store) -> Result<Self> {
         store.require_deliberate_root()?;
         let folder = store.private_folder(CACHE_DIR)?.join(VERSION);
-        // viking makes no links here, so any came with a clone, and would lead writes outside.
-        let links = WalkDir::new(&folder)
-            .follow_root_links(false)
-            .into_iter()
-            .flatten()
-            .filter(|entry| entry.path_is_symlink());
-        links
-            .collect::<Vec<_>>()
-            .iter()
-            .try_for_each(|link| fs::remove_file(link.path()).at("remove", link.path()))?;
+        let mut databases = Vec::new();
+        for entry in WalkDir::new(&folder).follow_root_links(false).into_iter().flatten() {
+            // viking makes no links here, so any came with a clone, and would lead writes outside.
+            if entry.path_is_symlink() {
+                fs::remove_file(entry.path()).at("remove", entry.path())?;
+            } else if entry.file_name() == "data.mdb" {
+                databases.push(entry.into_path());
+            }
+        }
         fs::create_dir_all(&folder).at("create", &folder)?;
         lock_file(&folder.join("sync.lock"))?;
+        if super::origin::is_committed(store, &folder, &databases) {
+            let message = format!(
+                "{CACHE_DIR} is not trusted until `git rm -rf {CACHE_DIR}` takes it out of git"
+            );
+            return Err(Error::new(Code::Io, message, "do that, and viking builds it again"));
+        }
         Ok(Self { folder, temporary: None })
     }
 

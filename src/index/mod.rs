@@ -13,6 +13,7 @@ pub mod keywords;
 mod layout;
 mod lmdb;
 mod model;
+mod origin;
 mod scan;
 mod status;
 mod sync;

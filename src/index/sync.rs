@@ -38,8 +38,10 @@ pub struct Changes {
 
 /// A hash of the settings under which the same file would be indexed differently.
 pub(super) fn settings(store: &Store) -> u64 {
+    /// Changes whenever the same bytes would give other passages or terms.
+    const READING: u32 = 1;
     let index = &store.config().index;
-    xxh3_64(format!("{:?} {}", index.language, index.max_file_mb).as_bytes())
+    xxh3_64(format!("{READING} {:?} {}", index.language, index.max_file_mb).as_bytes())
 }
 
 /// Whether `catalog` describes the tree, with nothing worth recording.

@@ -29,7 +29,10 @@ pub fn address(node: &Node, layer: Layer) -> Address {
 
 /// The bytes of a sidecar's text that viking or a model wrote, markers included.
 pub(crate) fn generated_in(text: &str) -> Vec<Range<usize>> {
-    let span = |(begin, end): (&str, &str)| Some(text.find(begin)?..text.rfind(end)? + end.len());
+    let span = |(begin, end): (&str, &str)| {
+        let start = text.find(begin)?;
+        Some(start..start + text[start..].rfind(end)? + end.len())
+    };
     [(BEGIN, END), (MODEL_BEGIN, MODEL_END)].into_iter().filter_map(span).collect()
 }
 
@@ -165,7 +168,7 @@ impl Sidecar {
         let mut in_model = false;
         for (at, line) in lines.into_iter().enumerate() {
             if at <= last_model_end && last_model_end > 0 {
-                let text = markdown::decode(line.trim_ascii_end());
+                let text = one_line(line);
                 if let Some(hash) = text.strip_prefix(MODEL_BEGIN) {
                     sidecar
                         .by_model
@@ -266,6 +269,10 @@ impl Sidecar {
 
     fn and_model_text(&self, mut file: Vec<u8>) -> Vec<u8> {
         let newline = if self.crlf { "\r\n" } else { "\n" };
+        // Below a marker that was never closed, a block's end would claim a person's text.
+        let lines = file.split_inclusive(|&byte| byte == b'\n');
+        let closed = lines.take_while(|line| !one_line(line).starts_with(MODEL_BEGIN));
+        let rest = file.split_off(closed.map(<[u8]>::len).sum());
         for (hash, lines) in &self.by_model {
             if file.last().is_some_and(|&last| last != b'\n') {
                 file.extend(newline.bytes());
@@ -274,8 +281,12 @@ impl Sidecar {
                 [format!("{MODEL_BEGIN}{hash} -->"), lines.join(newline), MODEL_END.to_owned()];
             file.extend(block.iter().flat_map(|part| part.bytes().chain(newline.bytes())));
         }
-        file
+        [file, rest].concat()
     }
+}
+
+fn one_line(line: &[u8]) -> String {
+    markdown::decode(line.trim_ascii_end()).replace('\n', " ")
 }
 
 /// OpenViking writes a bracketed remark, sometimes under a heading, where it has no summary.
@@ -329,5 +340,28 @@ mod tests {
         assert!(Sidecar::parse(b"# docs\n\n[Directory overview is not generated]").is_ours());
         assert!(!Sidecar::parse(b"Our guides.").is_ours());
         assert!(!Sidecar::parse(format!("{BEGIN}\nnever closed").as_bytes()).is_ours());
+    }
+
+    #[test]
+    fn any_sidecar_takes_a_new_region_and_keeps_what_a_person_wrote() {
+        let region = format!("{BEGIN}\n- a.md: A\n{END}\n");
+        let by_model = format!("{MODEL_BEGIN}ab12 -->\nSummary.\n{MODEL_END}\n");
+        let samples = [
+            format!("Above.\n{region}Below.\n"),
+            format!("{region}{by_model}Mine."),
+            format!("{END}\n{BEGIN}"),
+            format!("{region}{by_model}{MODEL_BEGIN}x\nMine.\n"),
+        ];
+        crate::fuzz::check(&samples.each_ref().map(String::as_str), |text| {
+            assert!(generated_in(text).into_iter().all(|span| text.get(span).is_some()));
+            let old = Sidecar::parse(text.as_bytes());
+            if old.is_ours() {
+                let new = Sidecar::parse(&old.with_region(&["- b.md: B"]));
+                assert_eq!(new.current(&required(&["- b.md: B"])), Some(vec!["- b.md: B"]));
+                let words =
+                    |sidecar: &Sidecar| sidecar.written().split_whitespace().collect::<String>();
+                assert_eq!(words(&new), words(&old));
+            }
+        });
     }
 }

@@ -83,6 +83,7 @@ fn plan(
     let mut folders: Vec<Address> = folders
         .into_iter()
         .filter(|folder| Area::of(folder).is_none() && store.path(folder).is_dir())
+        .filter(|folder| store.refuse_links(folder).is_ok())
         .collect();
     folders.sort_by_cached_key(|folder| Reverse(folder.parts().count()));
     let layers = Layers::new(store);

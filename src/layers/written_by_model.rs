@@ -49,11 +49,8 @@ impl Layers<'_> {
 
     /// The changes that take out of `folder` what a model wrote about files that have changed since.
     pub(super) fn stale_file_summaries(&self, folder: &Address) -> Vec<SidecarChange> {
-        let entries = std::fs::read_dir(self.store.path(folder)).into_iter().flatten().flatten();
-        let mut names: Vec<String> = entries
-            .filter_map(|entry| entry.file_name().into_string().ok())
-            .filter(|name| name.starts_with('.'))
-            .collect();
+        let mut names: Vec<String> =
+            self.store.names_in(folder).filter(|name| name.starts_with('.')).collect();
         names.sort();
         let change = |name: &String| {
             let described =

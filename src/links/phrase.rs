@@ -20,8 +20,12 @@ pub(super) fn around(text: &str, link: &Link) -> String {
     let (before, after) = (unwrapped(before) + "A", format!("a{}", unwrapped(after)));
     let opening = before.split_sentence_bounds().last().unwrap_or("A");
     let closing = after.split_sentence_bounds().next().unwrap_or("a");
-    let sentence =
-        format!("{}{}{}", &opening[..opening.len() - 1], &text[link.span.clone()], &closing[1..]);
+    let sentence = format!(
+        "{}{}{}",
+        &opening[..opening.len() - 1],
+        clipped(&text[link.span.clone()]),
+        &closing[1..]
+    );
     let blocks = Document::parse(sentence.trim()).blocks;
     let plain = blocks.iter().map(|block| block.text.as_str()).collect::<Vec<_>>().join(" ");
     tokens::shorten(&prose::one_line(&plain), PHRASE_TOKENS).into_owned()
@@ -34,11 +38,16 @@ pub(crate) fn stands_alone(text: &str, link: &Link) -> bool {
         return false;
     }
     let (before, after) = sides(text, link);
-    let source = text[before.start..after.end].trim();
+    let source = clipped(&text[before.start..after.end]).trim();
     let blocks = Document::parse(source).blocks;
     let letters = |block: &Block| block.text.len().saturating_sub(block.linked);
     // "See also:" and a few commas are as much as a bare list of links has.
     blocks.iter().map(letters).sum::<usize>() <= "See also: , , .".len()
+}
+
+/// Pictures can nest, and each would be parsed again with all that is in it.
+fn clipped(source: &str) -> &str {
+    &source[..source.floor_char_boundary(8 * REACH)]
 }
 
 /// The text of the link's block before and after it, without the items nested below.

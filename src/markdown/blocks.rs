@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use pulldown_cmark::{Event, LinkType, Options, Parser, Tag, TagEnd};
 
-use super::{Document, LineIndex, Lines};
+use super::{Document, LineIndex, Lines, limits};
 
 /// The markdown extensions that viking reads, wherever it parses a note.
 pub const EXTENSIONS: Options = Options::ENABLE_TABLES
@@ -16,6 +16,10 @@ pub const EXTENSIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_TASKLISTS)
     .union(Options::ENABLE_GFM)
     .union(Options::ENABLE_WIKILINKS);
+
+/// Later headings are read as paragraphs. Each starts a passage, which costs over a kilobyte to
+/// index however short it is. A dictionary in one file has about this many.
+const MAX_HEADINGS: usize = 50_000;
 
 /// Inline tags that are markup. Any other, as in `Vec<String>` or `<path>`, is what someone wrote.
 const HTML_TAGS: &[&str] = &[
@@ -86,8 +90,10 @@ pub(super) fn from_markdown(text: &str, body_start: usize, index: &LineIndex) ->
         line: 0,
         lists: 0,
         links: 0,
+        headings: 0,
     };
-    for (event, range) in Parser::new_ext(&text[body_start..], EXTENSIONS).into_offset_iter() {
+    let body = limits::shallow(&text[body_start..]);
+    for (event, range) in Parser::new_ext(&body, EXTENSIONS).into_offset_iter() {
         flat.take(event, range.start + body_start..range.end + body_start);
     }
     flat.close();
@@ -126,15 +132,23 @@ struct Flattener<'a> {
     /// How many lists, and how many links or images, enclose the current event.
     lists: usize,
     links: usize,
+    headings: usize,
 }
 
 impl Flattener<'_> {
     fn take(&mut self, event: Event, range: Range<usize>) {
         match event {
-            Event::Start(Tag::Heading { level, .. }) => {
+            Event::Start(Tag::Heading { level, .. }) if self.headings < MAX_HEADINGS => {
+                self.headings += 1;
                 self.start(BlockKind::Heading(level as u8), range)
             }
-            Event::Start(Tag::Paragraph) => self.start(self.prose_kind(), range),
+            Event::Start(Tag::Paragraph | Tag::Heading { .. }) => {
+                self.start(self.prose_kind(), range)
+            }
+            // A stray carriage return parts two words without starting a line.
+            Event::SoftBreak | Event::HardBreak if self.text[range.clone()].ends_with('\r') => {
+                self.append(" ")
+            }
             Event::Start(Tag::CodeBlock(_)) => self.start(BlockKind::Code, range),
             Event::Start(Tag::Table(_)) => self.start(BlockKind::Table, range),
             Event::Start(Tag::HtmlBlock) => self.start(BlockKind::Html, range),
@@ -261,7 +275,10 @@ impl Flattener<'_> {
 }
 
 fn is_dunder(source: &str) -> bool {
-    source.starts_with("__") && source.bytes().all(|b| b.is_ascii_lowercase() || b == b'_')
+    // Bold can nest, and each level would read all that is in it.
+    source.len() <= 64
+        && source.starts_with("__")
+        && source.bytes().all(|b| b.is_ascii_lowercase() || b == b'_')
 }
 
 /// The lower-case name of an opening or closing tag; empty for a comment.
@@ -325,6 +342,7 @@ mod tests {
     #[test]
     fn markup_goes_and_code_like_text_stays() {
         assert_eq!(flat("# Keys<a name=\"k\"></a> {#keys}"), ["1-1 Keys"]);
+        assert_eq!(flat("a\nfetching\rdone"), ["1-2 a\nfetching done"]);
         assert_eq!(flat("A Vec<String> in __init__.py\\."), ["1-1 A Vec<String> in __init__.py."]);
         assert_eq!(flat("<!-- MEMORY_FIELDS {\"a\": \"b>c\"} -->\n\n<p>Hi</p>"), ["3-3  Hi"]);
     }

@@ -18,6 +18,8 @@ const MAX_BYTES: usize = 64 * 1024;
 const MAX_DEPTH: usize = 32;
 /// The most that a block may weigh once its aliases are expanded, in bytes of text and nodes.
 const MAX_EXPANDED: usize = 4 * MAX_BYTES;
+/// A longer name, with those above it, makes no field: it would be copied for each one below it.
+const MAX_KEY_BYTES: usize = 256;
 
 /// A field's value.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -98,6 +100,7 @@ impl Frontmatter {
 
     fn insert(&mut self, key: String, value: Pod) {
         let value = match value {
+            _ if key.len() > MAX_KEY_BYTES => return,
             Pod::Hash(map) => {
                 // Sorted, so that `Tags` beside `tags` has the same winner on every run.
                 for (name, value) in BTreeMap::from_iter(map) {

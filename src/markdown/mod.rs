@@ -9,6 +9,9 @@ pub mod conversation;
 pub mod date;
 pub mod fields;
 pub mod frontmatter;
+#[cfg(test)]
+mod fuzz;
+pub mod limits;
 mod lines;
 pub mod links;
 pub mod passages;
@@ -30,7 +33,17 @@ const HEADING_TOKENS: usize = 50;
 ///
 /// The result is for reading. A command that edits a file works on its bytes.
 pub fn decode(bytes: &[u8]) -> String {
-    encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n")
+    let text = encoding_rs::UTF_8.decode(bytes).0;
+    let plain = text.replace("\r\n", "\n");
+    if ends_lines_with_cr(text.as_bytes()) { plain.replace('\r', "\n") } else { plain }
+}
+
+/// Whether the first line ends in a carriage return alone. In any other file a stray one, as in a
+/// pasted progress bar, starts no line, so that line numbers agree with git's.
+pub fn ends_lines_with_cr(text: &[u8]) -> bool {
+    memchr::memchr2(b'\r', b'\n', text).is_some_and(|at| {
+        !matches!(text[at..], [b'\n', ..] | [b'\r', b'\n', ..] | [b'\r', b'\r', b'\n', ..])
+    })
 }
 
 /// A parsed note.
@@ -154,6 +167,8 @@ mod tests {
         let utf16: Vec<u8> = "\u{feff}é\r\nb".encode_utf16().flat_map(u16::to_le_bytes).collect();
         assert_eq!(decode(&utf16), "é\nb");
         assert_eq!(decode("\u{feff}é\r\nb".as_bytes()), "é\nb");
+        assert_eq!(decode(b"a\r\rb\r\nc\n"), "a\n\nb\nc\n");
+        assert_eq!(decode(b"a\n10%\r20%\n"), "a\n10%\r20%\n");
         assert_eq!(decode(b"caf\xe9 open"), "caf\u{fffd} open");
     }
 }

@@ -1,7 +1,7 @@
 //! A file's text, tied to its bytes so that an edit changes nothing else.
 //!
-//! Unlike [`super::decode`], this keeps line ends as they are. A byte order mark, UTF-16 and bytes
-//! that are not UTF-8 all survive [`RawText::splice`].
+//! Unlike [`super::decode`], this keeps every character in its place. Line ends, a byte order mark,
+//! UTF-16 and bytes that are not UTF-8 all survive [`RawText::splice`].
 
 use std::ops::Range;
 
@@ -19,13 +19,14 @@ pub struct RawText {
     encoding: &'static Encoding,
     text: String,
     bom: usize,
+    newline: &'static str,
 }
 
 impl RawText {
     pub fn new(bytes: Vec<u8>) -> Self {
         let (encoding, bom) = Encoding::for_bom(&bytes).unwrap_or((UTF_8, 0));
         let body = &bytes[bom..];
-        let text = match encoding.decode_without_bom_handling(body) {
+        let mut text = match encoding.decode_without_bom_handling(body) {
             (_, true) if encoding == UTF_8 => {
                 let mut text = String::with_capacity(body.len());
                 for chunk in body.utf8_chunks() {
@@ -36,7 +37,19 @@ impl RawText {
             }
             (text, _) => text.into_owned(),
         };
-        Self { bytes, encoding, text, bom }
+        let newline = if super::ends_lines_with_cr(text.as_bytes()) {
+            text = text
+                .split("\r\n")
+                .map(|run| run.replace('\r', "\n"))
+                .collect::<Vec<_>>()
+                .join("\r\n");
+            "\r"
+        } else if text.split_once('\n').is_some_and(|(first, _)| first.ends_with('\r')) {
+            "\r\n"
+        } else {
+            "\n"
+        };
+        Self { bytes, encoding, text, bom, newline }
     }
 
     pub fn text(&self) -> &str {
@@ -45,14 +58,6 @@ impl RawText {
 
     pub fn bytes(&self) -> &[u8] {
         &self.bytes
-    }
-
-    /// The line ending of the first line.
-    pub fn newline(&self) -> &'static str {
-        match self.text.split_once('\n') {
-            Some((first, _)) if first.ends_with('\r') => "\r\n",
-            _ => "\n",
-        }
     }
 
     /// The file's bytes with `splices` made. Of two that overlap, only the first is made.
@@ -81,7 +86,7 @@ impl RawText {
     pub fn insertion(&self, at: usize, lines: &str) -> Splice {
         let unfinished = at > 0 && !self.text[..at].ends_with('\n');
         let lines = format!("{}{lines}", if unfinished { "\n" } else { "" });
-        (at..at, lines.replace("\r\n", "\n").replace('\n', self.newline()))
+        (at..at, lines.replace("\r\n", "\n").replace('\n', self.newline))
     }
 
     fn width(&self, text: &str) -> usize {

@@ -237,7 +237,7 @@ fn parse_status(text: &str) -> Result<Status, String> {
 
 /// The first `digits` hexadecimal digits of a text's SHA-256.
 pub fn short_hash(text: &str, digits: usize) -> String {
-    crate::hash::sha256(text)[..digits].to_owned()
+    crate::hash::sha256(text.nfc().collect::<String>())[..digits].to_owned()
 }
 
 /// What stands for a removed value: a hash of its words, whatever their case and punctuation.

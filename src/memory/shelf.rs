@@ -42,8 +42,7 @@ pub(super) fn of(address: &Address) -> Option<Address> {
 pub(super) fn all(store: &Store) -> Vec<Address> {
     let owners = ["user", "agent"].into_iter().flat_map(|top| {
         let top = Address::root().join(top);
-        let names = std::fs::read_dir(store.path(&top)).into_iter().flatten().flatten();
-        names.filter_map(move |entry| Some(top.join(entry.file_name().to_str()?)))
+        store.names_in(&top).map(move |name| top.join(&name))
     });
     let mut shelves: Vec<Address> =
         owners.filter_map(|owner| of(&owner).or_else(|| of(&owner.join("memories")))).collect();

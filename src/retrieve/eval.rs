@@ -23,6 +23,42 @@ pub struct Case {
     evidence: Vec<String>,
 }
 
+type Object = serde_json::Map<String, serde_json::Value>;
+
+impl Case {
+    /// Refuses what would be scored as something that its writer did not mean.
+    fn of(fields: Object) -> Result<Self, String> {
+        const ANSWERS: [&str; 2] = ["relevant", "evidence"];
+        let says_answer = ANSWERS.iter().any(|key| fields.contains_key(*key));
+        // Other keys, such as an id, are the writer's own, unless the answer seems to be in one.
+        let holds_answer = |key: &&String| {
+            ANSWERS.iter().any(|known| (1..=2).contains(&strsim::osa_distance(key, known)))
+                || !says_answer
+                    && ["relevan", "expect", "answer", "path", "file", "doc"]
+                        .iter()
+                        .any(|word| key.contains(word))
+        };
+        if let Some(key) = fields.keys().find(holds_answer) {
+            return Err(format!(
+                "`{key}` is not read; the answer goes in `relevant` or `evidence`"
+            ));
+        }
+        let case: Self =
+            serde_json::from_value(fields.into()).map_err(|error| error.to_string())?;
+        if case.query.trim().is_empty() {
+            return Err("its query is empty".to_owned());
+        }
+        // A blank cell of a spreadsheet. As evidence, it would be found in any block.
+        let filled =
+            |texts: Vec<String>| texts.into_iter().filter(|text| !text.trim().is_empty()).collect();
+        Ok(Self {
+            query: case.query,
+            relevant: filled(case.relevant),
+            evidence: filled(case.evidence),
+        })
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Metric {
@@ -74,7 +110,6 @@ pub fn parse_cases(text: &str, name: &str) -> Result<Vec<Case>> {
         (key, value) if key != "query" && value.is_string() => (key, vec![value].into()),
         pair => pair,
     };
-    type Object = serde_json::Map<String, serde_json::Value>;
     let objects: Vec<Object> = match text.trim_start().starts_with('[') {
         true => serde_json::from_str(text).map_err(bad)?,
         false => serde_json::Deserializer::from_str(text)
@@ -84,8 +119,8 @@ pub fn parse_cases(text: &str, name: &str) -> Result<Vec<Case>> {
     };
     let case = |(number, object): (usize, Object)| {
         let fields = object.into_iter().filter(|(_, value)| !value.is_null()).map(tidy).collect();
-        serde_json::from_value(serde_json::Value::Object(fields))
-            .map_err(|error| invalid(format!("cannot read case {number} of {name}: {error}")))
+        Case::of(fields)
+            .map_err(|why| invalid(format!("cannot read case {number} of {name}: {why}")))
     };
     let cases: Vec<Case> = (1..).zip(objects).map(case).collect::<Result<_>>()?;
     if cases.is_empty() { Err(invalid(format!("{name} has no cases"))) } else { Ok(cases) }

@@ -67,8 +67,6 @@ impl<'a> Notes<'a> {
     /// `None` if the file has gone since the sync.
     pub fn get(&self, address: &Address) -> Option<Rc<Cut>> {
         let cut = |address: &Address| {
-            // The catalog may have come with a clone, so it is not trusted to name a real path.
-            self.store.refuse_links(address).ok()?;
             let note = self.store.read_note(address).ok()?;
             let (passages, turns) = Units::passages(&note);
             Some(Rc::new(Cut { note, passages, turns }))

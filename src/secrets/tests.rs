@@ -88,35 +88,24 @@ fn a_key_without_its_footer_ends_with_its_last_line() {
 }
 
 #[test]
-fn any_text_is_cut_between_characters() {
-    let pieces = [
-        "password",
-        "key",
-        " is ",
-        "=",
-        "\"",
-        "\\\"",
-        "語",
-        "://",
-        "@",
-        ":",
-        "sk-",
-        "\n",
-        " ",
-        "-u ",
-        "mysql -p",
-        "Bearer ",
-        "a1B2c3D4e5",
-        "-----BEGIN PRIVATE KEY-----",
-        "密码",
-        "：",
-        "\u{a0}",
+fn any_text_is_redacted_in_order_and_never_keeps_a_token() {
+    let token = ["gh", "p_", "9fK2mQ7xLw4Zr8Tb1Vc6Ny3Hd5Js0Pg"].concat();
+    let samples = [
+        "password = \"hunter22\" and the api key is 9fK2mQ7xLw4Zr8Tb1Vc6",
+        "curl -u me:pa55 https://me:pa55@host Bearer abc123def456ghi mysql -pS3cret",
+        "-----BEGIN PRIVATE KEY-----\n9fK2mQ7xLw4Zr8Tb1Vc6\n-----END PRIVATE KEY-----",
+        "[redacted api-key] 密码是 abc123 --token=${TOKEN} sk-9fK2mQ7xLw4Zr8Tb1Vc6",
     ];
-    let mut random = StdRng::seed_from_u64(5);
-    for _ in 0..5000 {
-        let text: String = (0..12).map(|_| *pieces.choose(&mut random).unwrap()).collect();
-        let found = find(&text);
-        assert!(found.iter().all(|secret| text.get(secret.span.clone()).is_some()), "{text:?}");
-        assert!(found.is_sorted_by(|a, b| a.span.end <= b.span.start), "{text:?}");
-    }
+    crate::fuzz::check(&samples, |text| {
+        let found = super::find(text);
+        assert!(
+            found
+                .iter()
+                .all(|secret| text.get(secret.span.clone()).is_some_and(|value| !value.is_empty()))
+        );
+        assert!(found.windows(2).all(|pair| pair[0].span.end <= pair[1].span.start));
+        let middle = text.floor_char_boundary(text.len() / 2);
+        let pasted = format!("{} {token} {}", &text[..middle], &text[middle..]);
+        assert!(!super::redact(&pasted).0.contains(&token[4..]));
+    });
 }

@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 use super::rules::{DoctorConfig, NoteType};
 use super::{CONFIG_FILE, Store};
 use crate::error::{Code, Error, Result};
-use crate::markdown::{self, LineIndex};
+use crate::markdown::{self, LineIndex, Lines};
 use crate::model::ModelSource;
 use crate::terms::Language;
 use crate::uri::Address;
@@ -24,7 +24,8 @@ use crate::uri::Address;
 /// The version of the stored formats that this release writes, and the newest it reads.
 pub const FORMAT: u32 = 1;
 
-const MAX_CONFIG_BYTES: u64 = 1 << 20;
+/// The largest configuration or ignore file. Compiled, its patterns can take 500 times as much.
+pub(super) const MAX_SETTINGS_KIB: u64 = 256;
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -71,6 +72,11 @@ impl Default for IndexConfig {
 impl IndexConfig {
     pub fn max_file_bytes(&self) -> u64 {
         self.max_file_mb << 20
+    }
+
+    /// The most line ends and punctuation that a file may have; see [`markdown::limits::marks`].
+    pub fn max_marks(&self) -> u64 {
+        self.max_file_mb * 250_000
     }
 }
 
@@ -254,8 +260,9 @@ pub(super) fn read_text(path: &Path) -> Result<String> {
         {
             Ok(String::new())
         }
-        Ok(file) if !file.is_file() || file.len() > MAX_CONFIG_BYTES => {
-            Err(invalid(path, "it is not a regular file of at most 1 MB", "replace it"))
+        Ok(file) if !file.is_file() || file.len() > MAX_SETTINGS_KIB << 10 => {
+            let why = format!("it is not a regular file of at most {MAX_SETTINGS_KIB} KiB");
+            Err(invalid(path, why, "replace it"))
         }
         _ => fs::read(path)
             .map(|bytes| markdown::decode(&bytes))
@@ -265,13 +272,21 @@ pub(super) fn read_text(path: &Path) -> Result<String> {
 
 pub(super) fn parse<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T> {
     toml::from_str(text).map_err(|error| {
-        let line = LineIndex::new(text).line_at(error.span().map_or(0, |span| span.start));
+        let lines = LineIndex::new(text);
+        let line = lines.line_at(error.span().map_or(0, |span| span.start));
         let message = format!(
             "{}:{line}: {}",
             path.display(),
             error.message().replace("unknown field", "unknown key")
         );
-        Error::new(Code::Config, message, "correct or remove that line")
+        // What a word processor or a web page puts in place of a space or a quote is hard to see.
+        let is_lookalike =
+            |c: &char| (c.is_whitespace() && !c.is_ascii()) || "“”‘’\u{200b}".contains(*c);
+        let hint = match lines.slice(Lines::new(line, line)).chars().find(is_lookalike) {
+            Some(c) => format!("that line has U+{:04X}; type plain spaces and quotes", c as u32),
+            None => "correct or remove that line".to_owned(),
+        };
+        Error::new(Code::Config, message, hint)
     })
 }
 

@@ -88,6 +88,9 @@ impl Store {
         let skip = |reason, message: String| Skipped::new(address.clone(), reason, message);
         let unreadable = |error: io::Error| skip(SkipReason::Unreadable, error.kind().to_string());
         let path = self.path(address);
+        if address.ancestors().any(|above| !above.is_root() && self.path(&above).is_symlink()) {
+            return Err(skip(SkipReason::Symlink, "it is behind a symbolic link".to_owned()));
+        }
         let file = fs::symlink_metadata(&path).map_err(unreadable)?;
         let limits = &self.config.index;
         if !file.is_file() {
@@ -110,13 +113,25 @@ impl Store {
     /// The decoded text of a file that is not binary.
     pub(crate) fn read_text(&self, address: &Address) -> Result<String, Skipped> {
         let text = markdown::decode(&self.read_bytes(address)?);
-        refuse_binary(address, &text).map(|()| text)
+        self.refuse_unparsable(address, &text).map(|()| text)
     }
 
     /// A file that is not binary, in the form that can be edited.
     pub(crate) fn read_raw(&self, address: &Address) -> Result<RawText, Skipped> {
         let raw = RawText::new(self.read_bytes(address)?);
-        refuse_binary(address, raw.text()).map(|()| raw)
+        self.refuse_unparsable(address, raw.text()).map(|()| raw)
+    }
+
+    fn refuse_unparsable(&self, address: &Address, text: &str) -> Result<(), Skipped> {
+        refuse_binary(address, text)?;
+        let most = self.config.index.max_marks();
+        if text.len() as u64 <= most || markdown::limits::marks(text) as u64 <= most {
+            return Ok(());
+        }
+        let message = format!(
+            "it has over {most} line ends and punctuation marks, the most that index.max_file_mb allows"
+        );
+        Err(Skipped::new(address.clone(), SkipReason::Oversized, message))
     }
 
     pub(crate) fn read_raw_or_warn(&self, address: &Address) -> Option<RawText> {

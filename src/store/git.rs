@@ -6,7 +6,8 @@ use std::process::{Command, Stdio};
 /// The value of a setting as git sees it from `folder`; `None` if it is unset or git is missing.
 pub fn config(folder: &Path, key: &str) -> Option<String> {
     let output = Command::new("git")
-        .args(["config", "--get", key])
+        // A clone can hold a folder laid out as a bare repository, with settings of its own.
+        .args(["-c", "safe.bareRepository=explicit", "config", "--get", key])
         .current_dir(folder)
         .stdin(Stdio::null())
         .output()

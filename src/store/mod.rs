@@ -11,6 +11,7 @@ mod environment;
 pub(crate) mod fault;
 pub mod files;
 pub mod filter;
+mod gate;
 pub mod git;
 pub mod init;
 pub(crate) mod journal;
@@ -31,6 +32,7 @@ use std::sync::{Arc, OnceLock};
 
 use self::config::Config;
 pub use self::environment::Environment;
+use self::gate::Gate;
 use self::layout::Id;
 pub use self::resolve::Node;
 pub(crate) use self::resolve::is_reserved;
@@ -59,6 +61,7 @@ pub struct Store {
     here: Option<Address>,
     config: Config,
     user_config: UserConfig,
+    gate: Gate,
     env: Environment,
     user: OnceLock<Id>,
     turn: Arc<lock::Turn>,
@@ -77,7 +80,9 @@ impl Store {
             .and_then(|path| Address::root().resolve(path.to_str()?).ok());
         let config = Config::load(&root.join(CONFIG_FILE))?;
         let user_config = UserConfig::load(&env.config_file)?;
+        let gate = Gate::open(&root, &env.reporter)?;
         Ok(Self {
+            gate,
             root,
             rule,
             here,

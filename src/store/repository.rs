@@ -72,6 +72,13 @@ impl Repository {
         Ok(records.map(|record| String::from_utf8_lossy(record).into_owned()).collect())
     }
 
+    /// Whether the index has anything at `name` in the store's root, in any case.
+    pub(crate) fn tracks(&self, name: &str) -> bool {
+        let pathspec = format!(":(icase,literal){}", self.path(&Address::root().join(name)));
+        let mut list = self.command(&["ls-files", "--", &pathspec]);
+        run(list.env_remove(LITERAL_PATHS), b"").is_ok_and(|paths| !paths.is_empty())
+    }
+
     /// The address of a path that git printed; `None` if it is not in the store.
     pub fn address(&self, path: &str) -> Option<Address> {
         let path = Address::root().resolve(path).ok().filter(|path| self.prefix.contains(path))?;

@@ -199,9 +199,11 @@ impl Store {
         )
     }
 
-    /// Every name in `folder`, whatever the ignore rules say.
-    pub(crate) fn names_in(&self, folder: &Address) -> impl Iterator<Item = String> {
-        let entries = fs::read_dir(self.path(folder)).into_iter().flatten().flatten();
+    /// The names in `folder`, hidden ones too; none if the way to it is through a link.
+    pub(crate) fn names_in(&self, folder: &Address) -> impl Iterator<Item = String> + use<> {
+        let entries =
+            self.refuse_links(folder).ok().and_then(|()| fs::read_dir(self.path(folder)).ok());
+        let entries = entries.into_iter().flatten().flatten();
         entries.filter_map(|entry| entry.file_name().into_string().ok())
     }
 

@@ -208,9 +208,11 @@ impl Store {
     /// The same for many nodes, reading each ignore file once.
     pub(crate) fn visibility(&self) -> impl FnMut(&Node) -> bool + use<> {
         let mut matchers = self.walker(&Address::root()).build_matchers();
+        let gate = self.gate.clone();
         move |node| {
             let path = node.address.as_str();
-            !matchers.iter_mut().any(|rules| rules.matched(path, node.is_dir).is_ignore())
+            gate.reaches(&node.address.parent().unwrap_or_default())
+                && !matchers.iter_mut().any(|rules| rules.matched(path, node.is_dir).is_ignore())
         }
     }
 
@@ -242,13 +244,17 @@ impl Store {
     }
 
     fn walker(&self, folder: &Address) -> WalkBuilder {
-        let mut builder = WalkBuilder::new(self.path(folder));
+        let mut builder =
+            WalkBuilder::from_iter(self.gate.reaches(folder).then(|| self.path(folder)));
         builder
             .add_custom_ignore_filename(".rgignore")
             .add_custom_ignore_filename(IGNORE_FILE)
             .current_dir(&self.root);
-        builder.filter_entry(|entry| {
+        let gate = self.gate.clone();
+        builder.filter_entry(move |entry| {
             !entry.file_name().to_str().is_some_and(|name| is_reserved(name) || is_sidecar(name))
+                && (!entry.file_type().is_some_and(|kind| kind.is_dir())
+                    || gate.admits(entry.path()))
         });
         builder
     }

@@ -5,6 +5,7 @@
 //! - Words are lower-cased, stripped of accents and stemmed.
 //! - An identifier such as `src/db.ts`, `OPS-77` or `readFile` gives its parts, at neighbouring
 //!   positions, and itself as one [`Kind::Compound`] term.
+//! - A word with a letter in brackets, as in `E[x]tract` or `file[s]`, gives its parts and itself.
 //! - Scripts written without spaces give each character and each pair of neighbours.
 
 mod stop_words;
@@ -113,14 +114,22 @@ impl Analyzer {
 
     /// Calls `emit` with each term of `text`, and returns how many positions they take.
     pub fn terms(&mut self, text: &str, mut emit: impl FnMut(Term)) -> u32 {
-        let mut position = 0;
+        let mut position = 0_u32;
         let mut at = 0;
+        // A word with brackets that is being read, and the position of its first part.
+        let mut bracketed: Option<(Range<usize>, u32)> = None;
         while let Some(first) = text[at..].chars().next() {
+            if first == '[' && bracketed.is_none() {
+                bracketed = bracketed_word(text, at).map(|word| {
+                    let start = position.saturating_sub(u32::from(word.start < at));
+                    (word, start)
+                });
+            }
             let run = |inside: fn(Class) -> bool| {
                 at + text[at..].find(|c| !inside(class(c))).unwrap_or(text.len() - at)
             };
             let end = match class(first) {
-                Class::Other => at + first.len_utf8(),
+                Class::Other => at + colour_code(&text[at..]).unwrap_or(first.len_utf8()),
                 Class::Unspaced => {
                     let end = run(|class| class == Class::Unspaced);
                     unspaced(text, at..end, &mut position, &mut emit);
@@ -133,6 +142,11 @@ impl Analyzer {
                 }
             };
             at = end;
+            if let Some((span, start)) = bracketed.take_if(|(word, _)| word.end <= at) {
+                let text = self.stem(&text[span.clone()].replace(['[', ']'], ""));
+                let kind = Kind::Compound { parts: position - start };
+                emit(Term { text, kind, position: position - 1, span });
+            }
         }
         position
     }
@@ -207,6 +221,32 @@ impl Analyzer {
 fn trim_punctuation(run: &str) -> &str {
     run.trim_end_matches(['.', ':', '-', '/', '\\', '=', '>', '<', '&'])
         .trim_start_matches(['<', '>', ':', '=', '&'])
+}
+
+/// The length of the terminal colour code that opens `text`. Pasted with a log, its closing `m`
+/// would join the next word.
+fn colour_code(text: &str) -> Option<usize> {
+    let numbers = text.strip_prefix("\u{1b}[")?;
+    let rest = numbers.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';');
+    Some(text.len() - rest.strip_prefix('m')?.len())
+}
+
+/// The word around the `[` at `open`, if that holds one or two of its letters.
+fn bracketed_word(text: &str, open: usize) -> Option<Range<usize>> {
+    let bytes = text.as_bytes();
+    let letters =
+        |from: usize| bytes[from..].iter().take_while(|byte| byte.is_ascii_alphabetic()).count();
+    let mut end = open;
+    while bytes.get(end) == Some(&b'[')
+        && let inside @ 1..=2 = letters(end + 1)
+        && bytes.get(end + 1 + inside) == Some(&b']')
+    {
+        end += inside + 2;
+        end += letters(end);
+    }
+    let start = text[..open].trim_end_matches(|c: char| c.is_ascii_alphabetic()).len();
+    // Shorter, it is a box to tick or an index, as in `[x]` and `a[i]`.
+    (end > open && end - start > "a[i]".len()).then_some(start..end)
 }
 
 /// The parts of `readHTMLFile`: `read`, `HTML` and `File`. A plural such as `URLs` is one part.
@@ -292,6 +332,7 @@ mod tests {
     fn words_are_folded_and_stemmed() {
         assert_eq!(terms("Deploys: Crème BRÛLÉE, Straße."), terms("deploy creme brulee strasse"));
         assert_eq!(terms("cre\u{300}me"), "creme");
+        assert_eq!(terms("\u{1b}[1;31merror\u{1b}[0m"), "error");
     }
 
     #[test]
@@ -300,6 +341,15 @@ mod tests {
         assert_eq!(terms("C++ and C#."), "c c++ and c c#");
         assert_eq!(terms("--no-verify >>> 3.14.2."), "no verifi --no-verify >>> 3 14 2 3.14.2");
         assert_eq!(terms("readHTMLFile URLs"), "read html file readhtmlfil url");
+    }
+
+    #[test]
+    fn a_word_is_whole_across_a_bracketed_letter() {
+        assert_eq!(
+            terms("E[x]tract [c]reated lis[t]."),
+            "e x tract extract c reat creat lis t list"
+        );
+        assert_eq!(terms("[x] a[i] see[this]"), "x a i see this");
     }
 
     #[test]
@@ -317,5 +367,27 @@ mod tests {
         ] {
             assert!(Analyzer::new(language).algorithm.is_some(), "{language:?}");
         }
+    }
+
+    #[test]
+    fn any_text_gives_terms_in_order_and_in_place() {
+        let samples = ["readHTMLFile src/db.ts C++ >>> E[x]tract", "Crème 用Go迁移。ｶﾞ 한글 ภาษา"];
+        crate::fuzz::check(&samples, |text| {
+            let mut last = 0;
+            let mut seen = false;
+            let count = Analyzer::new(Language::English).terms(text, |term| {
+                assert!(
+                    text.get(term.span.clone()).is_some_and(|source| !source.is_empty()),
+                    "{term:?}"
+                );
+                assert!((last..=last + 1).contains(&term.position), "{term:?}");
+                (last, seen) = (term.position, true);
+            });
+            assert_eq!(count, last + u32::from(seen));
+            assert_eq!(
+                terms(&format!("{text} {text}")).split_whitespace().count(),
+                2 * terms(text).split_whitespace().count()
+            );
+        });
     }
 }

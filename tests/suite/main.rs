@@ -21,8 +21,12 @@ mod faults;
 mod git;
 mod hook;
 mod hosted;
+#[cfg(target_os = "linux")]
+mod hostile;
 mod index;
 mod layers;
+#[cfg(target_os = "linux")]
+mod limits;
 mod links;
 mod llm;
 mod manual;
@@ -33,6 +37,7 @@ mod pdf;
 mod ranking;
 mod recipes;
 mod sandbox;
+mod saved;
 mod search;
 mod server;
 mod session;

@@ -11,7 +11,7 @@ use regex::Regex;
 use rustc_hash::FxHashSet;
 
 use super::anchors::Anchors;
-use super::{EXTENSIONS, Frontmatter};
+use super::{EXTENSIONS, Frontmatter, limits};
 use crate::uri::{SCHEME, strip_scheme};
 
 /// How a link's path is written, which decides how it is read and how another must be spelled.
@@ -78,7 +78,8 @@ impl Scan {
         let mut scanner = Scanner { text, marks, ..Scanner::default() };
         scanner.frontmatter(body);
         let shift = |span: &Range<usize>| span.start + body..span.end + body;
-        let mut events = Parser::new_ext(&text[body..], EXTENSIONS).into_offset_iter();
+        let source = limits::shallow(&text[body..]);
+        let mut events = Parser::new_ext(&source, EXTENSIONS).into_offset_iter();
         let mut used = FxHashSet::default();
         while let Some((event, span)) = events.next() {
             if let Event::Start(Tag::Link { id, .. } | Tag::Image { id, .. }) = &event
@@ -136,10 +137,8 @@ impl Scanner<'_> {
             }
             Event::End(TagEnd::Link | TagEnd::Image) => {
                 if let Some(destination) = self.open.pop().flatten()
-                    && let Some(at) =
-                        self.text.get(self.reached..span.end).and_then(|rest| rest.find("]("))
+                    && let Some((syntax, written)) = self.written_at(&destination, span.end)
                 {
-                    let (syntax, written) = destination_at(self.text, self.reached + at + 2);
                     self.push(syntax, &destination, written, span);
                 }
             }
@@ -177,6 +176,17 @@ impl Scanner<'_> {
             _ => {}
         }
         self.reached = reached;
+    }
+
+    /// Where the destination of the link that ends at `end` is written. Around a wikilink the
+    /// parser leaves brackets out of its events, so the first `](` may not be the link's own.
+    fn written_at(&self, destination: &str, end: usize) -> Option<(Syntax, Range<usize>)> {
+        let openings = self.text.get(self.reached..end)?.match_indices("](").take(4);
+        let mut places = openings.map(|(at, _)| destination_at(self.text, self.reached + at + 2));
+        places.find(|(_, written)| {
+            let raw = &self.text[written.clone()];
+            written.end < end && (raw == destination || raw.contains(['\\', '&', '\0']))
+        })
     }
 
     /// Adds a link whose destination reads as `destination` and is written at `written`.

@@ -1,5 +1,3 @@
-use rand::prelude::*;
-
 use super::*;
 
 /// Each link as its written path and its fragment, with `?` if it is doubtful.
@@ -48,47 +46,5 @@ fn look_alikes_are_doubtful() {
         "[9:30]: hi",
     ] {
         assert!(matches!(&found(text)[..], [only] if only.starts_with('?')), "{text}");
-    }
-}
-
-#[test]
-fn spans_are_sound_in_any_text() {
-    let pieces = [
-        "[",
-        "]",
-        "[[",
-        "]]",
-        "(",
-        ")",
-        "](",
-        "]:",
-        "<",
-        ">",
-        "!",
-        "|",
-        "\\",
-        "#",
-        "`",
-        "\n",
-        "\r\n",
-        " ",
-        "é",
-        "a.md",
-        "viking://",
-        "<a href=",
-        "\"",
-        "---\n",
-        "k: ",
-        "^",
-        "*",
-        "\n\n",
-    ];
-    let mut rng = StdRng::seed_from_u64(5);
-    for _ in 0..20_000 {
-        let text: String = (0..14).map(|_| *pieces.choose(&mut rng).unwrap()).collect();
-        for link in Scan::of(&text).links {
-            let spans = [link.path_span, link.span, link.block];
-            assert!(spans.into_iter().all(|span| text.get(span).is_some()), "{text:?}");
-        }
     }
 }

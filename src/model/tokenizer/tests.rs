@@ -3,7 +3,6 @@
 use std::fs;
 
 use rand::rngs::StdRng;
-use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use serde_json::{Value, json};
 
@@ -76,21 +75,7 @@ fn check_scripts(files: &ModelFiles) {
 
 fn check_random_text(files: &ModelFiles) {
     let pair = Pair::new(files, 512);
-    let known: Vec<char> = SAMPLES.concat().chars().collect();
-    let mut rng = StdRng::seed_from_u64(7);
-    for _ in 0..2_000 {
-        let mut text = String::new();
-        for _ in 0..rng.random_range(0..40) {
-            match rng.random_range(0..8) {
-                0 => text.push(rng.random()),
-                1 => text.push(rng.random_range('\0'..'\u{3400}')),
-                2 => text.push(rng.random_range('\u{f900}'..'\u{30000}')),
-                3 => text.push_str([" ", "[SEP]", "ing", "the"].choose(&mut rng).unwrap()),
-                _ => text.push(*known.choose(&mut rng).unwrap()),
-            }
-        }
-        pair.check(&text, None);
-    }
+    crate::fuzz::check(&SAMPLES, |text| pair.check(text, None));
 }
 
 #[test]

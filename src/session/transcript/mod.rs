@@ -37,6 +37,11 @@ use crate::store::config::SessionsConfig;
 /// The largest transcript, once it is decompressed. The longest agent sessions reach tens of MB.
 pub const MAX_TRANSCRIPT_MB: u64 = 256;
 
+/// The most turns and tool calls. Their archive would be over the default `index.max_file_mb`.
+const MAX_TURNS: usize = 1_000_000;
+/// A file with more faulty lines is no transcript, and is not read to its end.
+const MAX_FAULTS: usize = 100_000;
+
 const ZSTD_MAGIC: [u8; 4] = [0x28, 0xB5, 0x2F, 0xFD];
 /// The speaker of turns that an agent's helper took.
 const SUBAGENT: &str = "subagent";
@@ -75,7 +80,13 @@ impl Transcript {
         let text = markdown::decode(&bytes);
         drop(bytes);
         let transcript = Self::parse(&text, &store.config().sessions);
-        if transcript.turns.is_empty() && !text.trim().is_empty() {
+        if let Some(excess) = transcript.excess() {
+            return Err(Error::new(
+                Code::TooLarge,
+                format!("{name} has {excess}"),
+                "check that it is a transcript; if it is, commit one part at a time",
+            ));
+        } else if transcript.turns.is_empty() && !text.trim().is_empty() {
             let why = match (transcript.faults.first(), transcript.torn_line) {
                 (Some((line, why)), _) => format!(": line {line} {why}"),
                 (None, Some(line)) => format!(": line {line} is incomplete"),
@@ -117,8 +128,20 @@ impl Transcript {
                 Err(records::Fault::Torn) => reader.transcript.torn_line = Some(line),
                 Err(records::Fault::Malformed(why)) => reader.fault(why),
             }
+            if reader.transcript.excess().is_some() {
+                break;
+            }
         }
         reader.transcript
+    }
+
+    /// The limit that it is past, if any.
+    fn excess(&self) -> Option<String> {
+        if self.turns.len() > MAX_TURNS {
+            return Some(format!("over {MAX_TURNS} turns"));
+        }
+        let (line, why) = self.faults.first().filter(|_| self.faults.len() > MAX_FAULTS)?;
+        Some(format!("over {MAX_FAULTS} faulty lines: line {line} {why}"))
     }
 }
 
@@ -161,7 +184,7 @@ fn decompress(mut frames: &[u8], name: &str) -> Result<Vec<u8>> {
 
 fn too_large(name: impl std::fmt::Display, limit_mb: u64) -> Error {
     let message = format!("{name} is over {limit_mb} MB");
-    Error::new(Code::TooLarge, message, "split it, and commit one part at a time")
+    Error::new(Code::TooLarge, message, "split it, and give one part at a time")
 }
 
 /// Reads ISO 8601, a date in words with or without a time, or seconds or milliseconds since 1970.

@@ -6,6 +6,10 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 use serde_json::{Deserializer, Value};
 
+/// The most values that one record may hold, since each takes up to 600 bytes once it is parsed.
+/// A whole exported session of ten thousand messages has a quarter of this.
+const MAX_VALUES: usize = 1_000_000;
+
 /// Why a record could not be read.
 pub enum Fault {
     /// The text ends in the middle of it.
@@ -41,9 +45,7 @@ fn lines(text: &str) -> impl Iterator<Item = Record> {
     numbered.filter(|(_, line)| !line.trim().is_empty()).map(|(number, line)| {
         // Files that were joined with `cat` have a byte order mark in the middle.
         let json = line.trim_start_matches('\u{feff}').trim_end().trim_end_matches(',');
-        let record =
-            serde_json::from_str(json).or_else(|_| serde_json::from_str(&mend_surrogates(json)));
-        (number, record.map_err(|error| fault(&error, !line.ends_with(['\n', '\r']))))
+        (number, parse(json).map_err(|error| fault(&error, !line.ends_with(['\n', '\r']))))
     })
 }
 
@@ -57,19 +59,40 @@ fn stream<'a>(text: &'a str, mut rest: &'a str) -> impl Iterator<Item = Record> 
         counted = at;
         // Skipping a value does not check its escapes, so its end is known before they are mended.
         let mut values = Deserializer::from_str(rest).into_iter::<serde::de::IgnoredAny>();
-        let record = values.next()?.and_then(|_| {
-            let json = &rest[..values.byte_offset()];
-            serde_json::from_str(json).or_else(|_| serde_json::from_str(&mend_surrogates(json)))
-        });
+        let record = values.next()?.and_then(|_| parse(&rest[..values.byte_offset()]));
         rest = if record.is_ok() { &rest[values.byte_offset()..] } else { "" };
         let below = record.as_ref().err().map_or(0, |error| error.line().saturating_sub(1));
         Some((line + below as u32, record.map_err(|error| fault(&error, true))))
     })
 }
 
+/// One JSON value of a bounded size.
+pub fn parse(json: &str) -> serde_json::Result<Value> {
+    if json.len() > MAX_VALUES && count_values(json) > MAX_VALUES {
+        return Err(serde::de::Error::custom(format_args!("has over {MAX_VALUES} JSON values")));
+    }
+    serde_json::from_str(json).or_else(|_| serde_json::from_str(&mend_surrogates(json)))
+}
+
+/// Each value inside another follows a bracket or a comma that is not in a string.
+fn count_values(json: &str) -> usize {
+    let (mut bytes, mut in_string, mut count) = (json.bytes(), false, 0);
+    while let Some(byte) = bytes.next() {
+        match byte {
+            b'\\' => _ = bytes.next(),
+            b'"' => in_string = !in_string,
+            b'[' | b'{' | b',' => count += usize::from(!in_string),
+            _ => {}
+        }
+    }
+    count
+}
+
 fn fault(error: &serde_json::Error, is_last: bool) -> Fault {
     if error.is_eof() && is_last {
         return Fault::Torn;
+    } else if error.is_data() {
+        return Fault::Malformed(error.to_string());
     }
     let message = error.to_string();
     let why = message.split(" at line ").next().unwrap_or_default();

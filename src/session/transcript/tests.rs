@@ -156,3 +156,45 @@ fn spellings_of_one_time_agree() {
     }
     assert_eq!(parse_time("01/02/2031 10:00"), Err(date::DateError::Ambiguous));
 }
+
+#[test]
+fn any_transcript_gives_printable_turns_and_a_bad_line_costs_only_itself() {
+    let samples = [
+        r#"{"role":"user","name":"Dana","content":"Hi \ud83d <viking>x</viking>","timestamp":"3 May 2031 10:15 pm"}"#,
+        r#"{"type":"assistant","uuid":"1","timestamp":1935569700000,"message":{"content":[{"type":"tool_use","id":"t","name":"Bash","input":{"command":"make"}},{"type":"tool_result","tool_use_id":"t","is_error":true,"content":"error: no"}]}}"#,
+        r#"{"type":"response_item","payload":{"type":"function_call","name":"shell","call_id":"c","arguments":"{\"cmd\":\"ls\"}"}}"#,
+        "[\n {\"role\": \"user\", \"content\": \"a\"},\n {\"info\": {\"role\": \"assistant\"}, \"parts\": [{\"type\": \"text\", \"text\": \"b\"}]}\n]",
+    ];
+    let settings = SessionsConfig { tool_results: true, ..SessionsConfig::default() };
+    crate::fuzz::check(&samples, |text| {
+        let read = Transcript::parse(text, &settings);
+        let is_stray = |c: char| c.is_control() && !"\n\t".contains(c);
+        assert!(
+            read.turns.iter().all(|turn| !turn.text.is_empty() && !turn.text.contains(is_stray))
+        );
+        let lines = 1..=text.split(['\n', '\r']).count() as u32;
+        assert!(
+            read.faults
+                .iter()
+                .map(|(line, _)| line)
+                .chain(&read.torn_line)
+                .all(|line| lines.contains(line))
+        );
+
+        let good = r#"{"role":"user","content":"Kept."}"#;
+        let turns = Transcript::parse(&format!("{good}\n{text}\n{good}\n"), &settings).turns;
+        assert_eq!(turns.iter().filter(|turn| turn.text == "Kept.").count(), 2);
+    });
+}
+
+#[test]
+fn any_time_that_is_read_can_be_written_and_read_again() {
+    crate::fuzz::check(
+        &["2031-05-03T10:15:00+02:00", "3 May 2031 10:15:07 pm", "1935569700000"],
+        |text| {
+            if let Ok(time) = parse_time(text) {
+                assert_eq!(parse_time(&time.to_string()), Ok(time));
+            }
+        },
+    );
+}

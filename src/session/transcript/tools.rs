@@ -27,7 +27,7 @@ const RESULT_TOKENS: usize = 2000;
 impl Reader<'_> {
     /// Adds a line for a call. `input` is its arguments, as JSON or as JSON in a string.
     pub(super) fn call(&mut self, id: &Value, tool: &Value, input: &Value) {
-        let parsed = input.as_str().and_then(|json| serde_json::from_str::<Value>(json).ok());
+        let parsed = input.as_str().and_then(|json| super::records::parse(json).ok());
         let input = parsed.as_ref().unwrap_or(input);
         let command = command_in(input);
         let subject = command.clone().or_else(|| {
