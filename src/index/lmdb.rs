@@ -147,6 +147,12 @@ impl From<heed::Error> for Error {
     fn from(error: heed::Error) -> Self {
         use heed::MdbError::{MapFull, ReadersFull};
         match error {
+            // This is how LMDB reports a write that a full disk cut short.
+            #[cfg(unix)]
+            heed::Error::Io(error) if error.raw_os_error() == Some(libc::EIO) => Self {
+                hint: "check that the disk has free space, and try again".to_owned(),
+                ..Self::io("write", "the cache", &error)
+            },
             heed::Error::Io(error) => Self::io("use", "the cache", &error),
             // Busy or full, but sound: rebuilding would not help.
             heed::Error::EnvAlreadyOpened | heed::Error::Mdb(MapFull | ReadersFull) => {

@@ -30,8 +30,8 @@ fn store() -> Sandbox {
     store.write("ops/rota.md", "# Rota\n\nStart at [the hub](hub.md).\n");
     store.write("people/new.md", "# New\n\nStart at [the hub](../ops/hub.md).\n");
     store.text(&["link", "ops/hub.md", "people/leave.md"]);
-    for case in [REMEMBER, COMMIT_SESSION, SKILL_ADD] {
-        (case.prepare)(&store, 0).command(&store).stdout(Stdio::null()).status().unwrap();
+    for case in [REMEMBER, COMMIT_SESSION, SKILL_ADD, ADD] {
+        Run::of(&mut (case.prepare)(&store, 0).command(&store), b"").ok();
     }
     store.text(&["summarize"]);
     store.text(&["index"]);
@@ -122,6 +122,30 @@ const SKILL_ADD: Case = Case {
     finish: Finish::ByAnyCommand,
 };
 
+const IMPORT: Case = Case {
+    prepare: |store, round| {
+        _ = fs::remove_dir_all(store.path("../other"));
+        let folder = format!("ops/pack{round}");
+        store.write(&format!("../other/{folder}/a.md"), format!("Release {round} starts here.\n"));
+        store.write(&format!("../other/{folder}/deep/b.md"), "It ends in storage.\n");
+        let export = ["export", "../pack.tar.gz", "--scope", &folder];
+        for args in [&["summarize"][..], &export] {
+            store.run_in("../other", &[args, &["--root", "."]].concat()).ok();
+        }
+        Line::of(&["import", "../pack.tar.gz"])
+    },
+    finish: Finish::ByRepeating,
+};
+
+const ADD: Case = Case {
+    prepare: |store, round| {
+        store.write("../home/manual/start.md", format!("Start release {round} here.\n"));
+        store.write(&format!("../home/manual/{round}.html"), "<h1>Storage</h1><p>It is cold.</p>");
+        Line::of(&["add", "../home/manual", "--reason", "for the release"])
+    },
+    finish: Finish::ByRepeating,
+};
+
 /// A store's files and what a search says of them.
 struct State {
     files: BTreeMap<String, Vec<u8>>,
@@ -175,6 +199,8 @@ impl Rehearsal {
             assert!(is_whole && is_known, "{what}: {path} is torn, or was left behind");
         }
 
+        // The command that finishes the change may be killed too.
+        Run::of(store.command("viking", ".").arg("ls").env("VIKING_FAULT", "kill 2"), b"");
         let healed = State::of(store);
         // A kill just as the lock is taken leaves an empty log, which stands for nothing.
         let work = fs::read_dir(store.path(".viking-local/work")).unwrap().map(Result::unwrap);
@@ -220,15 +246,9 @@ fn sweep(case: Case, round: u64, store: Sandbox) {
             let run = Run::of(rehearsal.line.command(&store).env("VIKING_FAULT", &fault), b"");
             match (action, run.status) {
                 ("kill", 0) => return assert!(nth > 3, "it has only {nth} fail points"),
-                ("kill", KILLED) => {
-                    // The command that finishes the change may be killed too.
-                    Run::of(
-                        store.command("viking", ".").arg("ls").env("VIKING_FAULT", "kill 2"),
-                        b"",
-                    );
-                }
+                ("kill", KILLED) => {}
                 ("full", 0) => assert!(store.files() == rehearsal.after.files, "{fault}: {run:?}"),
-                ("full", 2) => assert!(run.stderr.contains("disk space"), "{fault}: {run:?}"),
+                ("full", 2) => assert!(format!("{run:?}").contains("space"), "{fault}: {run:?}"),
                 _ => panic!("{fault}: {run:?}"),
             }
             rehearsal.check(&store, &fault);
@@ -269,8 +289,14 @@ fn skill_add_survives_every_fail_point() {
 }
 
 #[test]
+fn import_and_add_survive_every_fail_point() {
+    sweep(IMPORT, 1, blank());
+    sweep(ADD, 1, blank());
+}
+
+#[test]
 fn random_kills_lose_nothing() {
-    const CASES: [Case; 5] = [INDEX, COMMIT_SESSION, REMEMBER, MV, SKILL_ADD];
+    const CASES: [Case; 7] = [INDEX, COMMIT_SESSION, REMEMBER, MV, SKILL_ADD, IMPORT, ADD];
     /// A store gathers the history of this many rounds, so that a long run does not slow down.
     const ROUNDS_IN_A_STORE: u64 = 60;
     let (wanted, seed) = (setting("VIKING_TEST_KILLS", 14), setting("VIKING_TEST_SEED", 0));
