@@ -115,9 +115,23 @@ impl<'a> Ranking<'a> {
         };
         // Files that the filter leaves out are ranked too, so that it changes no score.
         ranking.best = layout.files().filter_map(|file| ranking.best_unit(file)).collect();
-        keep_best_first(&mut ranking.best, POOL);
+        ranking.order_pool()?;
         ranking.consider_structure(ranking.best.len().min(POOL))?;
         Ok(ranking)
+    }
+
+    /// Moves the pool to the front, best first. Ties go by address, or the scores that the pool
+    /// gives would depend on the order in which files were indexed.
+    fn order_pool(&mut self) -> Result<()> {
+        let index = self.engine.index;
+        keep_best_first(&mut self.best, POOL);
+        let last = self.best.get(POOL - 1).map_or(f32::MIN, |(_, evidence)| *evidence);
+        let mut pool = (self.best.extract_if(.., |(_, evidence)| *evidence >= last))
+            .map(|best| Ok((best, index.address(index.layout().file_of(best.0))?)))
+            .collect::<Result<Vec<_>>>()?;
+        pool.sort_by(|((_, a), first), ((_, b), second)| b.total_cmp(a).then(first.cmp(second)));
+        self.best.splice(..0, pool.into_iter().map(|(best, _)| best));
+        Ok(())
     }
 
     /// The best `count` files, each with its best passage.

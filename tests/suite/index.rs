@@ -89,6 +89,21 @@ fn a_synced_index_answers_as_a_rebuilt_one_does() {
 }
 
 #[test]
+fn equal_notes_score_the_same_in_whatever_order_they_were_indexed() {
+    let store = Sandbox::new(&[]);
+    for name in (0..70).rev() {
+        store.write(&format!("{}/{name}.md", name % 9), "About otters.");
+        if name % 10 == 0 {
+            store.text(&["status"]);
+        }
+    }
+    let answer = || store.json(&["search", "otters", "-n", "100"]);
+    let synced = answer();
+    fs::remove_dir_all(store.path(".viking")).unwrap();
+    assert_eq!(synced, answer());
+}
+
+#[test]
 fn an_edit_that_keeps_size_and_time_is_seen() {
     let store = Sandbox::new(&[("n.md", "apple")]);
     let modified = fs::metadata(store.path("n.md")).unwrap().modified().unwrap();
