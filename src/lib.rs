@@ -42,16 +42,14 @@ mod process;
 pub mod report;
 #[doc(hidden)]
 pub mod retrieve;
-#[doc(hidden)]
-pub mod secrets;
+mod secrets;
 #[doc(hidden)]
 pub mod session;
 #[doc(hidden)]
 pub mod skill;
 #[doc(hidden)]
 pub mod store;
-#[doc(hidden)]
-pub mod terms;
+mod terms;
 #[doc(hidden)]
 pub mod tokens;
 #[doc(hidden)]

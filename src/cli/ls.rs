@@ -47,7 +47,7 @@ impl Args {
             page.results.iter().for_each(|entry| render(text, &store, entry))
         })?;
         if page.truncated && !app.out.json {
-            app.out.hint(&format!("only the first {} are shown; see the whole folder with `viking overview`, or raise --limit", listing.limit));
+            app.out.hint(&format!("the list stops at {}; see the whole folder with `viking overview`, or raise --limit", listing.limit));
         }
         Ok(Outcome::Success)
     }

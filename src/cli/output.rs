@@ -55,7 +55,9 @@ impl Output {
         if fields.is_empty() {
             return self.result(value, render);
         }
-        let mut value = serde_json::to_value(value).map_err(unprintable)?;
+        // Through text, which keeps a score of 0.82 from widening to 0.8199999928.
+        let value = serde_json::to_string(value).and_then(|text| serde_json::from_str(&text));
+        let mut value: Value = value.map_err(unprintable)?;
         let mut rows = Vec::new();
         for result in
             value["results"].as_array_mut().into_iter().flatten().filter_map(Value::as_object_mut)
@@ -78,9 +80,7 @@ impl Output {
     /// Says that a list was cut, if it was. JSON says so itself.
     pub fn note_cut(&self, truncated: bool, limit: usize) {
         if truncated && !self.json {
-            self.hint(&format!(
-                "only the first {limit} are shown; raise --limit or narrow the request"
-            ));
+            self.hint(&format!("the list stops at {limit}; raise --limit or narrow the request"));
         }
     }
 

@@ -99,7 +99,13 @@ impl Job<'_> {
             })
         };
         let mut text = match item.kind(self.store) {
-            Kind::Pdf => pdf::to_markdown(&document()?)?.markdown,
+            Kind::Pdf => {
+                let markdown = pdf::to_markdown(&document()?)?.markdown;
+                if let Some(why) = pdf::missing_text(&markdown) {
+                    self.store.reporter().warn(format!("{}: {why}", self.name(item)));
+                }
+                markdown
+            }
             Kind::Html => {
                 let (base, charset) =
                     item.served.as_ref().map(|(url, charset)| (url, charset)).unzip();

@@ -155,6 +155,15 @@ fn a_bad_file_is_named_and_the_batch_goes_on() {
 }
 
 #[test]
+fn a_pdf_with_many_pages_of_no_text_gets_a_warning() {
+    let sandbox = Sandbox::new(&[]);
+    sandbox.write("../a.pdf", pdf::with_pages(&["Cover letter.", "", "", "The end."]));
+    assert!(
+        sandbox.run(&["add", "../a.pdf"]).ok().stderr.contains("2 of its 4 pages have no text")
+    );
+}
+
+#[test]
 fn source_code_keeps_its_text_and_is_outlined_and_searched() {
     let code = "//! Tide tables.\n\n/// The next high water.\npub fn next_peak(now: u64) -> u64 {\n    now + SEMIDIURNAL\n}\n";
     let sandbox = Sandbox::new(&[("../tide.rs", code), ("src/own.rs", code)]);

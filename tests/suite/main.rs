@@ -4,6 +4,7 @@
 mod add;
 mod add_url;
 mod browse;
+mod compatibility;
 mod context;
 #[cfg(all(unix, debug_assertions))]
 mod crash;

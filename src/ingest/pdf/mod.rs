@@ -31,6 +31,18 @@ pub fn to_markdown(bytes: &[u8]) -> Result<Converted> {
         .unwrap_or_else(|_| Err(file::corrupt("it cannot be parsed")))
 }
 
+/// Says so if more pages of a converted PDF have no text than a book leaves blank.
+pub fn missing_text(markdown: &str) -> Option<String> {
+    let pages: Vec<&str> = markdown.split("<!-- page ").skip(1).collect();
+    let empty = pages.iter().filter(|page| page.trim_end().lines().count() == 1).count();
+    (empty > 1 && empty * 4 > pages.len()).then(|| {
+        format!(
+            "{empty} of its {} pages have no text; if they are scans, set a converter for `pdf`",
+            pages.len()
+        )
+    })
+}
+
 fn convert(bytes: &[u8]) -> Result<Converted> {
     let (document, page_ids) = file::open(bytes)?;
     let mut reader = Reader::new(&document);
