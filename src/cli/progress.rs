@@ -76,6 +76,7 @@ fn bar(task: Task, done: u64) -> ProgressBar {
     let (name, amount) = match task {
         Task::Download => ("downloading the model", "{bytes}/{total_bytes}"),
         Task::Index => ("indexing", "{human_pos}/{human_len} files"),
+        Task::Fetch => ("fetching", "{bytes}/{total_bytes}"),
         Task::Add => ("converting", "{human_pos}/{human_len} files"),
         Task::Write => ("writing", "{human_pos}/{human_len} files"),
         Task::Summarize => ("summarising", "{human_pos}/{human_len}"),

@@ -14,6 +14,7 @@ use super::Job;
 use super::item::{DOCUMENT_MB, Item};
 use crate::error::{Code, Error, IoContext, Result};
 use crate::markdown::prose;
+use crate::report::Task;
 use crate::store::files::is_binary;
 use crate::uri::Address;
 use crate::{http, secrets, tokens};
@@ -94,13 +95,17 @@ impl Job<'_> {
         let body = response.body_mut();
         let mime = body.mime_type().unwrap_or_default().trim().to_lowercase();
         let charset = body.charset().map(|name| name.trim_matches(['"', ' ']).to_owned());
-        if body.content_length().is_some_and(|length| length > most) {
-            return Err(too_large());
-        }
-        let mut bytes = Vec::new();
-        let read = body.as_reader().take(most + 1).read_to_end(&mut bytes);
-        if read.map_err(|error| broken(error.into()))? as u64 > most {
-            return Err(too_large());
+        let (length, mut bytes) = (body.content_length().unwrap_or(0), Vec::new());
+        let mut stream = body.as_reader();
+        loop {
+            if length.max(bytes.len() as u64) > most {
+                return Err(too_large());
+            }
+            self.store.reporter().progress(Task::Fetch, bytes.len() as u64, length);
+            let read = stream.by_ref().take(64 << 10).read_to_end(&mut bytes);
+            if read.map_err(|error| broken(error.into()))? == 0 {
+                break;
+            }
         }
 
         let name = name_of(url, &mime, &bytes);

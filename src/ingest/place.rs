@@ -82,12 +82,22 @@ impl Job<'_> {
     pub(super) fn place(&self, gathered: Gathered, recorded: &Recorded) -> Result<Plan> {
         match gathered {
             Gathered::File { item, pictures } => self.place_file(item, pictures, recorded),
-            Gathered::Tree { name, items, on_disk } => {
+            Gathered::Tree { name, mut items, on_disk } => {
                 let top = self.top(&name, recorded)?;
                 edit::require_place(self.store, &Node::dir(top.clone()))?;
                 if self.store.path(&top).is_file() {
                     let message = format!("{} is a file", self.store.show(&top));
                     return Err(Error::new(Code::Conflict, message, "give --to a folder"));
+                }
+                // A source in the store may hold its own copy.
+                let inside = self.store.path(&top);
+                items.retain(|item| !item.path.starts_with(&inside));
+                if items.is_empty() {
+                    let message = format!("{} is where it would be put", self.store.show(&top));
+                    return Err(Error::usage(
+                        message,
+                        "name the files in it to convert, or another place with --to",
+                    ));
                 }
                 Ok(Plan { on_disk, ..self.place_tree(top, items, recorded) })
             }
@@ -123,10 +133,7 @@ impl Job<'_> {
         }
     }
 
-    fn place_tree(&self, top: Address, mut items: Vec<Item>, recorded: &Recorded) -> Plan {
-        // A source in the store may hold its own copy.
-        let inside = self.store.path(&top);
-        items.retain(|item| !item.path.starts_with(&inside));
+    fn place_tree(&self, top: Address, items: Vec<Item>, recorded: &Recorded) -> Plan {
         let key = |it: &Origin| (it.entry.clone(), it.converted_sha256.is_some());
         let entries = recorded.entries(self.store, self.origin, &top).into_iter();
         let mut earlier: BTreeMap<_, _> =
@@ -174,7 +181,7 @@ impl Job<'_> {
         let (copies, converts) = self.forms(&item, true);
         let main = self.address_of(&item, converts && !copies, &pictures, recorded)?;
         let folder = main.parent().unwrap_or_default();
-        let copy = match copies && converts && main.is_markdown() {
+        let copy = match is_picture(&item.name) && main.is_markdown() {
             true => folder.join(&format!("{}.{}", main.stem(), item.name.extension())),
             false => main.clone(),
         };
@@ -243,7 +250,7 @@ impl Job<'_> {
         let folder = folder.resolve(&way.join("/"))?;
         // Nobody chose a page's name, and many sites use the same few.
         let address = folder.join(name.as_str());
-        if item.served.is_some() && self.store.path(&address).exists() {
+        if item.served.is_some() && recorded.of_file(&address).is_some() {
             let mark = &hash::sha256(self.origin)[..6];
             return folder.resolve(&format!("{}-{mark}.{}", name.stem(), name.extension()));
         }

@@ -28,8 +28,9 @@ impl Source {
         let cwd = &store.env().cwd;
         if uri::strip_scheme(text).is_some() {
             return Ok(Self::Path(store.path(&store.node(text)?.address)));
-        } else if text.is_empty() {
-            return Err(Error::usage("the source is empty", "give a file, folder, archive or URL"));
+        } else if text.is_empty() || text == "-" {
+            let hint = "give a file, folder, archive or URL; `viking write` takes standard input";
+            return Err(Error::usage(format!("{text:?} is no source"), hint));
         }
         match Self::remote(text) {
             Some(remote) if !cwd.join(text).exists() => remote,

@@ -110,7 +110,10 @@ fn what_is_not_from_the_source_is_not_replaced() {
     for (to, place) in [("kb/b.md", "kb/b.md"), ("v1.2", "v1.2/a.md"), ("viking://", "a.md")] {
         assert_eq!(run(&sandbox, 0, &["add", "../a.md", "--to", to]), [format!("create {place}")]);
     }
+    sandbox.write("../p.png", PNG);
+    assert_eq!(run(&sandbox, 0, &["add", "../p.png", "--to", "kb/q.md"]), ["create kb/q.png"]);
     sandbox.text(&["add", "../x/docs"]);
+    assert_eq!(sandbox.error(&["add", "resources/docs"])["code"], "usage");
     assert_eq!(sandbox.error(&["add", "../y/docs"])["code"], "conflict");
     assert_eq!(run(&sandbox, 0, &["add", "../y/docs", "--to", "y"]), ["create y/n.md"]);
     assert_eq!(run(&sandbox, 0, &["add", "../y/docs", "--to", "z/"]), ["create z/docs/n.md"]);
