@@ -50,11 +50,17 @@ impl<'a> Relinker<'a> {
         let folder = page.item.name.parent().unwrap_or_default();
         let on_disk = self.plan.on_disk.as_ref().map(|top| top.join(page.item.name.as_str()));
         let base = on_disk.and_then(|path| Url::from_file_path(path).ok());
-        let links = Scan::of(markdown).links.into_iter().filter(|link| {
-            matches!(link.syntax, Syntax::Markdown | Syntax::Angled) && !link.path.is_empty()
+        let Scan { links, anchors, .. } = Scan::of(markdown);
+        let anchors = anchors.to_set();
+        let links = links.into_iter().filter(|link| {
+            matches!(link.syntax, Syntax::Markdown | Syntax::Angled)
+                && !(link.path.is_empty() && anchors.contains(&link.fragment))
         });
         let splices = links.filter_map(|link| {
-            let target = folder.resolve(&percent_decode_str(&link.path).decode_utf8_lossy()).ok();
+            let target = match link.path.as_str() {
+                "" => Some(page.item.name.clone()),
+                path => folder.resolve(&percent_decode_str(path).decode_utf8_lossy()).ok(),
+            };
             let index = target.as_ref().map(|folder| folder.join("index.html"));
             let mut span = link.path_span;
             match target.iter().chain(&index).find_map(|name| self.places.get(name)) {

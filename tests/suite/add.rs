@@ -137,7 +137,7 @@ fn a_cloned_record_cannot_draw_a_file_from_this_machine() {
 #[test]
 fn a_bad_file_is_named_and_the_batch_goes_on() {
     let page = "<title>Valves</title><nav><a href=x.html>Menu</a></nav><main><h1>Valves</h1>\
-        <p>See <a href='manual.pdf#p2'>the manual</a> and <a href='../far.html'>this</a>.</p></main>";
+        <p>See <a href='manual.pdf#p2'>the manual</a> and <a href='../far.html'>this</a>.<p><a href='#n1'>Note</a></p></main>";
     let sandbox = Sandbox::new(&[("../in/bad.pdf", "%PDF-1.4 cut"), ("../in/manual.html", page)]);
     sandbox.write("../in/manual.pdf", pdf::with_pages(&["Prime the impeller.", "Then wait."]));
     sandbox.write("../in/talk.mp3", b"ID3\0\0");
@@ -153,6 +153,7 @@ fn a_bad_file_is_named_and_the_batch_goes_on() {
     assert_eq!(sandbox.paths(&["search", "impeller"]), ["resources/in/manual.pdf.md"]);
     let page = sandbox.read("resources/in/manual.md");
     assert!(page.contains("[the manual](manual.pdf.md) and [this](file:///"), "{page}");
+    assert!(page.contains("[Note](manual.md)"), "{page}");
     let hint = sandbox.error(&["add", "../in/talk.mp3"])["hint"].take();
     assert!(hint.as_str().unwrap().contains("[converters]"));
 }
