@@ -57,9 +57,9 @@ impl Args {
         let store = Store::open(&location, env)?;
         let mut files =
             if self.demo { demo::demo(&store, self.force, dry_run)? } else { Vec::new() };
-        files.extend(init::init(&store, dry_run)?);
-        files.sort_by(|a, b| a.address.cmp(&b.address));
-        files.dedup_by(|later, first| later.address == first.address);
+        let mut scaffold = init::init(&store, dry_run)?;
+        scaffold.retain(|file| files.iter().all(|own| own.address != file.address));
+        files.append(&mut scaffold);
         let page = Page::whole(files);
         self.mode.print(app, &page, |text| {
             for file in &page.results {

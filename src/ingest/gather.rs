@@ -12,7 +12,7 @@ use crate::archive::unpack::{self, Limits, Names};
 use crate::error::{Code, Error, IoContext, Result};
 use crate::markdown::{self, links::Scan};
 use crate::store::files::is_picture;
-use crate::store::walk;
+
 use crate::uri::Address;
 
 /// The Linux kernel's documentation is a tenth of this.
@@ -61,6 +61,7 @@ impl Job<'_> {
 
     /// Returns the folder that holds the files: an archive's own top folder is left out.
     fn unpack(&self, archive: &Item, folder: &Path) -> Result<PathBuf> {
+        fs::create_dir(folder).at("create", folder)?;
         let (mut tops, mut is_export) = (BTreeSet::new(), archive.name.extension() == "ovpack");
         let unpacked = unpack::for_each(&archive.path, LIMITS, Names::Portable, |member| {
             tops.extend(member.path.parts().next().map(str::to_owned));
@@ -84,14 +85,7 @@ impl Job<'_> {
     /// The files below `top` that ripgrep would see, whether or not it is a repository.
     fn tree(&self, name: &str, top: &Path, on_disk: Option<PathBuf>) -> Result<Gathered> {
         let mut items = Vec::new();
-        for found in walk::outside(top, self.store.root()).filter(|_| top.exists()) {
-            let path = match found {
-                Ok(path) => path,
-                Err(why) => {
-                    self.store.reporter().warn(format!("skipped {why}"));
-                    continue;
-                }
-            };
+        for path in self.store.files_outside(top)? {
             let below = path.strip_prefix(top).ok().and_then(Path::to_str);
             match below.and_then(|below| Address::root().resolve(below).ok()) {
                 Some(name) => items.push(Item::new(name.clone(), Some(name.to_string()), path)),

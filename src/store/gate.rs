@@ -7,12 +7,10 @@
 use std::path::{Path, PathBuf};
 
 use super::config::MAX_SETTINGS_KIB;
-use super::walk::IGNORE_FILE;
+use super::walk::IGNORE_FILES;
 use crate::error::{Code, Error, Result};
 use crate::report::Reporter;
 use crate::uri::Address;
-
-const IGNORE_FILES: [&str; 4] = [".gitignore", ".ignore", ".rgignore", IGNORE_FILE];
 
 /// A folder's layers cost the cube of the depth below it. Nested `node_modules` reach about 30.
 const MAX_DEPTH: usize = 100;

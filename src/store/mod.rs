@@ -19,6 +19,7 @@ pub mod layout;
 pub(crate) mod lock;
 mod openviking;
 pub mod origins;
+mod outside;
 pub mod repository;
 mod resolve;
 mod root;

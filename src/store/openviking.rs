@@ -4,6 +4,7 @@
 
 use std::path::{Path, PathBuf};
 
+use ignore::overrides::{Override, OverrideBuilder};
 use serde::Deserialize;
 
 use super::layout::Area;
@@ -27,6 +28,12 @@ pub(super) fn root_below(folder: &Path) -> Option<PathBuf> {
 /// The root of the store, if `folder` is within a workspace's.
 pub(super) fn root_above(folder: &Path) -> Option<&Path> {
     folder.ancestors().find(|above| is_account(above))
+}
+
+/// Leaves out the server's own folder, which holds its users' keys.
+pub(super) fn hidden(root: &Path) -> Override {
+    let rule = OverrideBuilder::new(root).add("!/_system").and_then(|rules| rules.build());
+    rule.expect("the pattern is valid")
 }
 
 /// Whether the file is one of OpenViking's conversations.

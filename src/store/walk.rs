@@ -1,7 +1,7 @@
 //! Walking the store by ripgrep's rules, plus `.vikingignore`.
 
 use std::fs::Metadata;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 use std::time::UNIX_EPOCH;
 
@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::files::is_sidecar;
 use super::resolve::is_reserved;
-use super::{Node, Store, openviking};
+use super::{Node, RootRule, Store, openviking};
 use crate::uri::Address;
 
 /// The store's own ignore file. It outranks `.gitignore`, and its `!` lines let hidden folders in.
@@ -18,33 +18,6 @@ pub const IGNORE_FILE: &str = ".vikingignore";
 
 /// Every file that decides what a walk sees.
 pub const IGNORE_FILES: [&str; 4] = [".gitignore", ".ignore", ".rgignore", IGNORE_FILE];
-
-/// The files below a folder that is no store, in order, by its own ignore files alone. What cannot
-/// be read is described. `store` is left out, should it lie below.
-pub(crate) fn outside(
-    top: &Path,
-    store: &Path,
-) -> impl Iterator<Item = Result<PathBuf, String>> + use<> {
-    let store = store.to_owned();
-    let mut builder = WalkBuilder::new(top);
-    builder
-        .parents(false)
-        .git_global(false)
-        .require_git(false)
-        .add_custom_ignore_filename(IGNORE_FILE);
-    builder.sort_by_file_name(Ord::cmp).filter_entry(move |entry| {
-        let name = entry.file_name().to_str();
-        entry.path() != store && !name.is_some_and(|name| is_reserved(name) || is_sidecar(name))
-    });
-    builder.build().filter_map(|entry| match entry {
-        Ok(entry) if entry.file_type()?.is_dir() => None,
-        Ok(entry) if entry.file_type()?.is_file() => Some(Ok(entry.into_path())),
-        Ok(entry) => {
-            Some(Err(format!("{}: it is a link or a special file", entry.path().display())))
-        }
-        Err(error) => Some(Err(error.to_string())),
-    })
-}
 
 /// What a walk meets.
 #[derive(Debug)]
@@ -250,6 +223,9 @@ impl Store {
             .add_custom_ignore_filename(".rgignore")
             .add_custom_ignore_filename(IGNORE_FILE)
             .current_dir(&self.root);
+        if self.rule == RootRule::Openviking {
+            builder.overrides(openviking::hidden(&self.root));
+        }
         let gate = self.gate.clone();
         builder.filter_entry(move |entry| {
             !entry.file_name().to_str().is_some_and(|name| is_reserved(name) || is_sidecar(name))

@@ -73,6 +73,7 @@ fn a_workspace_opens_in_place() {
     let session = "user/default/sessions/s1/messages.jsonl";
     let sandbox = Sandbox::new(&[
         ("vectordb/store/LOG.md", "lantern"),
+        ("viking/default/_system/users.json", "{}"),
         ("viking/default/resources/kit/.abstract.md", FILES[0].1),
         ("viking/default/resources/kit/moor.md", FILES[1].1),
         (
@@ -91,5 +92,7 @@ fn a_workspace_opens_in_place() {
     let hit = [&hits[0]["path"], &hits[0]["snippet"], &hits[0]["lines"]];
     assert_eq!(hit, [&json!(session), &json!("user: Is the lantern lit?"), &json!([2, 2])]);
     assert_eq!(sandbox.json(&["recall"])["results"][0]["text"], "Prefers metres.");
+    assert_eq!(sandbox.paths(&["ls", "viking://"]), ["resources", "user"]);
+    sandbox.error(&["read", "viking://_system/users.json"]);
     assert_eq!(sandbox.files(), before);
 }

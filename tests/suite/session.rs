@@ -84,7 +84,9 @@ fn transcripts_without_an_id_are_told_apart_by_their_turns() {
 fn a_dry_run_writes_nothing() {
     let sandbox = Sandbox::new(&[]);
     let before = everything(&sandbox);
-    let planned = commit(&sandbox, &["--dry-run"], &transcript("2031-05-03", &["I prefer tabs."]));
+    let mut planned =
+        commit(&sandbox, &["--dry-run"], &transcript("2031-05-03", &["I prefer tabs."]));
+    assert_eq!(std::mem::replace(&mut planned["dry_run"], false.into()), true);
     assert_eq!(everything(&sandbox), before);
     assert_eq!(commit(&sandbox, &[], &transcript("2031-05-03", &["I prefer tabs."])), planned);
 }
