@@ -1,4 +1,12 @@
-complete -c viking -n 'string match -q -- "*viking://*" (commandline -ct)' -f -a '(viking complete -- (commandline -opc)[2..] (commandline -ct | string unescape) 2>/dev/null)'
+function __viking_addresses
+    set -l word (commandline -ct | string unescape | string replace -r '^--[a-z]+=' '')
+    viking complete -- (commandline -opc)[2..] $word 2>/dev/null
+end
+function __viking_is_address
+    string match -q -- '*viking://*' (commandline -ct)
+end
+complete -c viking -n __viking_is_address -f -a '(__viking_addresses)'
+complete -c viking -n __viking_is_address -s u -l scope -l exclude -l to -x -a '(__viking_addresses)'
 # Print an optspec for argparse to handle cmd's options that are independent of any subcommand.
 function __fish_viking_global_optspecs
     string join \n root= personal json offline user= agent= q/quiet color= h/help V/version
