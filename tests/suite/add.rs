@@ -113,7 +113,7 @@ fn what_is_not_from_the_source_is_not_replaced() {
     sandbox.write("../p.png", PNG);
     assert_eq!(run(&sandbox, 0, &["add", "../p.png", "--to", "kb/q.md"]), ["create kb/q.png"]);
     sandbox.text(&["add", "../x/docs"]);
-    assert_eq!(sandbox.error(&["add", "resources/docs"])["code"], "usage");
+    assert_eq!(sandbox.error(&["add", "kb", "--to", "kb"])["code"], "usage");
     assert_eq!(sandbox.error(&["add", "../y/docs"])["code"], "conflict");
     assert_eq!(run(&sandbox, 0, &["add", "../y/docs", "--to", "y"]), ["create y/n.md"]);
     assert_eq!(run(&sandbox, 0, &["add", "../y/docs", "--to", "z/"]), ["create z/docs/n.md"]);

@@ -31,7 +31,7 @@ const STORE: [(&str, &str); 10] = [
 ];
 
 /// Commands whose words are parted by `|`. Each gets a hook's event as its input.
-const TOUR: [&str; 31] = [
+const TOUR: [&str; 35] = [
     "search|deploy",
     "context|deploy|--no-sync",
     "status",
@@ -61,6 +61,10 @@ const TOUR: [&str; 31] = [
     "session|new|--id|open",
     "session|append|open|I like tea.",
     "skill|add|../skill",
+    "add|../skill|--to|docs/deep",
+    "add|--refresh|--force",
+    "export|../all.tar",
+    "import|../all.tar|--overwrite",
     "setup|claude",
     "index|--no-vectors",
 ];

@@ -98,8 +98,10 @@ fn the_readmes_search_of_the_manual_is_hybrid_and_right() {
     let script = format!("viking {command} --json");
     let answer = Run::of(sandbox.command("sh", ".").args(["-c", &script]), b"").ok().json();
     assert_eq!(answer["mode"], "hybrid");
+    let (hit, lines) = (&answer["results"][0], &answer["results"][0]["lines"]);
+    let place = format!("\ndocs/{}:{}-{}  ", hit["path"].as_str().unwrap(), lines[0], lines[1]);
     assert!(
-        readme.contains(&format!("\ndocs/{}:", answer["results"][0]["path"].as_str().unwrap())),
+        readme.contains(&place) && readme.contains(hit["snippet"].as_str().unwrap()),
         "{answer}"
     );
 }
