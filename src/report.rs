@@ -54,7 +54,7 @@ impl Reporter {
         self.send(Event::Progress { task, done, total });
     }
 
-    fn send(&self, event: Event) {
+    pub fn send(&self, event: Event) {
         if let Some(sink) = &self.0 {
             sink(event);
         }

@@ -78,7 +78,7 @@ impl Args {
                     with(Action::Fail).count(),
                     report.results.len()
                 ),
-                &first.hint,
+                "mend the causes that are listed, and run it again",
             )),
             None => Ok(Outcome::success_if(with(Action::Conflict).count() == 0)),
         }

@@ -53,7 +53,11 @@ impl App {
     /// Opens the store that the flags and the current folder point to, and finishes any change to it
     /// that was cut short.
     pub fn store(&self) -> Result<Store> {
-        Store::open(&self.location(), self.environment()?).inspect(viking::edit::finish_interrupted)
+        self.store_in(self.environment()?)
+    }
+
+    pub fn store_in(&self, env: Environment) -> Result<Store> {
+        Store::open(&self.location(), env).inspect(viking::edit::finish_interrupted)
     }
 
     pub fn location(&self) -> Location {

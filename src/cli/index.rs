@@ -2,9 +2,13 @@
 
 use viking::Result;
 use viking::index::{self, Cache, Depth};
+use viking::report::{Event, Reporter, Task};
 
 use super::text::count;
 use super::{App, Outcome};
+
+/// This many vectors keep two cores busy for about a minute.
+const LONG_RUN: u64 = 2000;
 
 /// Index the store and embed it, downloading the model if need be
 ///
@@ -23,7 +27,15 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, app: &App) -> Result<Outcome> {
-        let store = app.store()?;
+        let mut env = app.environment()?;
+        let shown = env.reporter;
+        env.reporter = Reporter::new(move |event| {
+            if let Event::Progress { task: Task::Embed, done: 0, total: LONG_RUN.. } = event {
+                give_way();
+            }
+            shown.send(event);
+        });
+        let store = app.store_in(env)?;
         let cache = Cache::open_lasting(&store)?;
         if self.rebuild {
             cache.discard_all()?;
@@ -55,4 +67,12 @@ impl Args {
         }
         Ok(Outcome::Success)
     }
+}
+
+/// Lets searches have the cores first, so that they take no longer for a run in the background.
+/// Linux keeps a priority for each thread.
+fn give_way() {
+    #[cfg(unix)]
+    // SAFETY: `setpriority` takes no pointers.
+    rayon::broadcast(|_| unsafe { libc::setpriority(libc::PRIO_PROCESS, 0, 15) });
 }

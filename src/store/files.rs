@@ -5,6 +5,7 @@
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
+use std::sync::PoisonError;
 
 use super::walk::{SkipReason, Skipped, Stat};
 use super::{Node, Store, durable, openviking};
@@ -88,7 +89,7 @@ impl Store {
         let skip = |reason, message: String| Skipped::new(address.clone(), reason, message);
         let unreadable = |error: io::Error| skip(SkipReason::Unreadable, error.kind().to_string());
         let path = self.path(address);
-        if address.ancestors().any(|above| !above.is_root() && self.path(&above).is_symlink()) {
+        if self.is_behind_link(address) {
             return Err(skip(SkipReason::Symlink, "it is behind a symbolic link".to_owned()));
         }
         let file = fs::symlink_metadata(&path).map_err(unreadable)?;
@@ -108,6 +109,16 @@ impl Store {
             .and_then(|file| file.take(limits.max_file_bytes()).read_to_end(&mut bytes))
             .map_err(unreadable)?;
         Ok(bytes)
+    }
+
+    /// Files are read by the thousand from one folder, so each folder is looked at once between walks.
+    fn is_behind_link(&self, file: &Address) -> bool {
+        let folder = file.parent().unwrap_or_default();
+        let known = || self.real_folders.lock().unwrap_or_else(PoisonError::into_inner);
+        if known().contains(&folder) {
+            return false;
+        }
+        self.refuse_links(&folder).map(|()| known().insert(folder)).is_err()
     }
 
     /// The decoded text of a file that is not binary.

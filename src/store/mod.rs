@@ -29,7 +29,9 @@ pub mod user_config;
 pub mod walk;
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
+
+use rustc_hash::FxHashSet;
 
 use self::config::Config;
 pub use self::environment::Environment;
@@ -63,6 +65,8 @@ pub struct Store {
     config: Config,
     user_config: UserConfig,
     gate: Gate,
+    /// Folders that no link has led to since the last walk began.
+    real_folders: Mutex<FxHashSet<Address>>,
     env: Environment,
     user: OnceLock<Id>,
     turn: Arc<lock::Turn>,
@@ -92,6 +96,7 @@ impl Store {
             env,
             user: OnceLock::new(),
             turn: Arc::default(),
+            real_folders: Mutex::default(),
         })
     }
 

@@ -217,6 +217,7 @@ impl Store {
     }
 
     fn walker(&self, folder: &Address) -> WalkBuilder {
+        self.real_folders.lock().unwrap_or_else(PoisonError::into_inner).clear();
         let mut builder =
             WalkBuilder::from_iter(self.gate.reaches(folder).then(|| self.path(folder)));
         builder

@@ -2,7 +2,9 @@
 
 use serde_json::json;
 
-use crate::sandbox::{Run, Sandbox};
+#[cfg(unix)]
+use crate::sandbox::Run;
+use crate::sandbox::Sandbox;
 
 const DEPLOYS: &str = "\
 ---
