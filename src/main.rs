@@ -1,6 +1,7 @@
 //! The `viking` command.
 
 mod cli;
+mod json;
 mod mcp;
 
 fn main() -> std::process::ExitCode {

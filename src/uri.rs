@@ -4,6 +4,7 @@
 //! exactly as they are on disk. It cannot name anything outside the store.
 
 use std::fmt;
+use std::path::Path;
 
 use serde::ser::SerializeStruct;
 use serde::{Deserialize, Serialize, Serializer};
@@ -27,6 +28,11 @@ impl Address {
     /// Reads a path from the root, with or without `viking://`.
     pub fn parse(text: &str) -> Result<Self> {
         Self::root().resolve(strip_scheme(text).unwrap_or(text))
+    }
+
+    /// The address that `path` has if `top` is the root; `None` if it is elsewhere or not UTF-8.
+    pub(crate) fn below(top: &Path, path: &Path) -> Option<Self> {
+        Self::root().resolve(path.strip_prefix(top).ok()?.to_str()?).ok()
     }
 
     /// Wraps a path that a directory walk produced, which is normalised already.

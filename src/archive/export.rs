@@ -16,7 +16,7 @@ use crate::links::relations;
 use crate::report::Task;
 use crate::store::files::{is_executable, is_sidecar};
 use crate::store::walk::{IGNORE_FILES, Stat};
-use crate::store::{Node, Store, init};
+use crate::store::{Node, Store, durable, init};
 use crate::uri::Address;
 use crate::{edit, hash, memory};
 
@@ -60,9 +60,7 @@ pub fn export(store: &Store, file: &Path, scopes: &[Node], dry_run: bool) -> Res
         return Ok(exported);
     }
     let scopes: Vec<Address> = scopes.iter().map(|node| node.address.clone()).collect();
-    let draft =
-        tempfile::Builder::new().prefix(".viking-tmp-").make_in(folder, |it| File::create_new(it));
-    let draft = draft.at("write", file)?;
+    let draft = durable::draft(folder).at("write", file)?;
     let mut sink = BufWriter::new(draft.as_file());
     let listed = if is_compressed {
         let mut gzip = GzEncoder::new(&mut sink, Compression::default());
@@ -113,10 +111,7 @@ fn select(store: &Store, scopes: &[Node]) -> BTreeSet<Address> {
     for address in hidden.into_iter().filter(|address| store.refuse_links(address).is_ok()) {
         let inside = walkdir::WalkDir::new(store.path(&address)).into_iter().flatten();
         files.extend(inside.filter(|entry| entry.file_type().is_file()).filter_map(|file| {
-            let below = file.path().strip_prefix(store.root()).ok()?.to_str()?;
-            Address::root()
-                .resolve(below)
-                .ok()
+            Address::below(store.root(), file.path())
                 .filter(|it| it == &address || !it.name().starts_with('.'))
         }));
     }

@@ -55,9 +55,7 @@ impl Output {
         if fields.is_empty() {
             return self.result(value, render);
         }
-        // Through text, which keeps a score of 0.82 from widening to 0.8199999928.
-        let value = serde_json::to_string(value).and_then(|text| serde_json::from_str(&text));
-        let mut value: Value = value.map_err(unprintable)?;
+        let mut value = crate::json::value_of(value).map_err(unprintable)?;
         let mut rows = Vec::new();
         for result in
             value["results"].as_array_mut().into_iter().flatten().filter_map(Value::as_object_mut)

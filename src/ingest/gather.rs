@@ -86,8 +86,7 @@ impl Job<'_> {
     fn tree(&self, name: &str, top: &Path, on_disk: Option<PathBuf>) -> Result<Gathered> {
         let mut items = Vec::new();
         for path in self.store.files_outside(top)? {
-            let below = path.strip_prefix(top).ok().and_then(Path::to_str);
-            match below.and_then(|below| Address::root().resolve(below).ok()) {
+            match Address::below(top, &path) {
                 Some(name) => items.push(Item::new(name.clone(), Some(name.to_string()), path)),
                 None => (self.store.reporter())
                     .warn(format!("skipped {}: its name is not UTF-8", path.display())),

@@ -103,13 +103,14 @@ pub fn add(store: &Store, sources: &[Source], options: &Add) -> Result<Report> {
         let outcomes = bring(store, source, &origin, &recorded, &options, false);
         let outcomes = outcomes.unwrap_or_else(|error| {
             let address = options.to.as_ref().map_or_else(place::default, Destination::address);
+            let origin = origin.clone();
             vec![Outcome { address, action: Action::Fail, origin, entry: None, error: Some(error) }]
         });
-        results.extend(outcomes);
         if !options.dry_run {
-            source.vouch(store);
-            recorded.reread(store, &results);
+            source.vouch(store, &origin);
+            recorded.reread(store, &outcomes);
         }
+        results.extend(outcomes);
     }
     match &mut results[..] {
         [Outcome { action: Action::Fail | Action::Skip, error: Some(error), .. }] => {

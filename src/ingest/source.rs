@@ -102,9 +102,7 @@ impl Source {
             }
             _ => secrets::redact(text).0.into_owned(),
         };
-        let below = |path: &Path, top: &Path| {
-            Address::root().resolve(path.strip_prefix(top).ok()?.to_str()?).ok()
-        };
+
         match self {
             Self::Url(url) => public(url.as_str()),
             Self::Git(url) if url.contains("://") && !url.starts_with("git:") => {
@@ -112,8 +110,10 @@ impl Source {
             }
             Self::Git(url) => public(url),
             Self::Path(path) => {
-                let in_store = below(path, store.root()).filter(|it| store.node(&it.uri()).is_ok());
-                let in_home = || below(path, &store.env().home.as_ref()?.canonicalize().ok()?);
+                let in_store =
+                    Address::below(store.root(), path).filter(|it| store.node(&it.uri()).is_ok());
+                let in_home =
+                    || Address::below(&store.env().home.as_ref()?.canonicalize().ok()?, path);
                 (in_store.map(|address| address.uri()))
                     .or_else(|| in_home().map(|address| format!("~/{address}")))
                     .unwrap_or_else(|| path.display().to_string())
@@ -124,25 +124,28 @@ impl Source {
     /// The source that a store's record names. A clone is data, so a record is not enough to read
     /// from this machine outside the store: this user must have added that source to this store.
     pub(super) fn recorded(store: &Store, origin: &str) -> Result<Self> {
-        let is_url = Self::is_url(origin);
-        if !is_url && uri::strip_scheme(origin).is_none() && !voucher(store, origin).exists() {
+        if let Some(Ok(remote)) = Self::remote(origin)
+            && remote.is_remote()
+        {
+            return Ok(remote);
+        }
+        if uri::strip_scheme(origin).is_none() && !voucher(store, origin).exists() {
             let message = format!("{origin} is outside the store, and you have not added it here");
             let hint = "if it is yours to share, name it once with `viking add PATH`";
             return Err(Error::new(Code::OutsideStore, message, hint));
         }
         match (origin.strip_prefix("~/"), &store.env().home) {
             (Some(below), Some(home)) => Self::local(&home.join(below), origin),
-            _ if is_url => Self::remote(origin).unwrap_or_else(|| Self::parse(store, origin)),
+
             _ => Self::parse(store, origin),
         }
     }
 
     /// Notes, outside the store, that this user named this source.
-    pub(super) fn vouch(&self, store: &Store) {
-        let origin = self.origin(store);
-        let path = voucher(store, &origin);
+    pub(super) fn vouch(&self, store: &Store, origin: &str) {
+        let path = voucher(store, origin);
         if !self.is_remote()
-            && uri::strip_scheme(&origin).is_none()
+            && uri::strip_scheme(origin).is_none()
             && !path.exists()
             && let Err(error) = write_atomically(&path, b"").at("write", &path)
         {

@@ -20,8 +20,7 @@ pub struct Answer {
 
 impl Answer {
     pub fn of(value: &impl Serialize) -> Result<Self> {
-        // Through text, which keeps a score of 0.82 from widening to 0.8199999928.
-        let value = serde_json::to_string(value).and_then(|text| serde_json::from_str(&text));
+        let value = crate::json::value_of(value);
         let value = value.map_err(|error| Error::io("send", "the result", &error.into()))?;
         Ok(Self { value, text: None })
     }

@@ -12,10 +12,7 @@ use super::fault;
 /// Creates or replaces the file at `path`, keeping its permissions. It is drafted in the folder
 /// `drafts`, which must exist, and a crash may leave the draft there.
 pub(super) fn write(path: &Path, bytes: &[u8], drafts: &Path) -> io::Result<()> {
-    // Hidden, so no walk sees it, and made with the umask as any new file is.
-    let mut draft = tempfile::Builder::new()
-        .prefix(".viking-tmp-")
-        .make_in(drafts, |path| File::create_new(path))?;
+    let mut draft = draft(drafts)?;
     if let Ok(old) = fs::metadata(path) {
         draft.as_file().set_permissions(old.permissions())?;
     }
@@ -25,6 +22,11 @@ pub(super) fn write(path: &Path, bytes: &[u8], drafts: &Path) -> io::Result<()> 
     create_folder(parent(path))?;
     draft.persist(path).map_err(|error| error.error)?;
     sync_folder(parent(path))
+}
+
+/// An empty file in `folder`: hidden, so no walk sees it, and made with the umask as any new file is.
+pub(crate) fn draft(folder: &Path) -> io::Result<tempfile::NamedTempFile> {
+    tempfile::Builder::new().prefix(".viking-tmp-").make_in(folder, |path| File::create_new(path))
 }
 
 /// Writes a new file in a folder that no reader sees yet.

@@ -29,7 +29,7 @@ impl Repository {
         let root = store.root();
         let top = root.ancestors().find(|folder| folder.join(".git").exists());
         let found = top.and_then(|top| {
-            let prefix = Address::root().resolve(root.strip_prefix(top).ok()?.to_str()?).ok()?;
+            let prefix = Address::below(top, root)?;
             Some(Self { top: top.to_owned(), prefix })
         });
         found.ok_or_else(|| {

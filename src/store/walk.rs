@@ -134,9 +134,7 @@ impl Store {
             .filter_entry(is_shown);
         let files = entries.flatten().filter(|entry| entry.file_type().is_file());
         let mut notes: Vec<Address> = files
-            .filter_map(|file| {
-                Address::root().resolve(file.path().strip_prefix(&self.root).ok()?.to_str()?).ok()
-            })
+            .filter_map(|file| Address::below(&self.root, file.path()))
             .filter(Address::is_markdown)
             .collect();
         notes.sort_unstable();
