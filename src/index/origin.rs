@@ -24,7 +24,9 @@ pub(super) fn is_committed(store: &Store, folder: &Path, databases: &[PathBuf]) 
         Some(xxh3_64(format!("{} {:?}", Stat::from(&file).inode, file.created().ok()).as_bytes()))
     };
     let files = databases.iter().filter_map(identity).fold(0, u64::wrapping_add);
-    let (path, stamp) = (folder.join(STAMP), format!("{lock:?} {files:x}\n"));
+    // Of one length, so that two caches of the same notes have the same size.
+    let lock = xxh3_64(format!("{lock:?}").as_bytes());
+    let (path, stamp) = (folder.join(STAMP), format!("{lock:016x} {files:016x}\n"));
     if fs::read(&path).is_ok_and(|known| known == stamp.as_bytes()) {
         return false;
     }
