@@ -2,7 +2,7 @@
 # own configuration to have pre-commit build it instead.
 - id: viking-staged
   name: viking doctor (this commit)
-  description: Stage current sidecars, and check what the commit changes or breaks.
+  description: Refresh the sidecars, and check what the commit changes or breaks.
   entry: viking doctor --staged --fix
   language: system
   pass_filenames: false

@@ -53,6 +53,8 @@ mod terms;
 #[doc(hidden)]
 pub mod tokens;
 #[doc(hidden)]
+pub mod transaction;
+#[doc(hidden)]
 pub mod uri;
 #[doc(hidden)]
 pub mod watch;

@@ -119,6 +119,16 @@ impl Address {
         std::iter::successors(self.parent(), Self::parent)
     }
 
+    /// This address, and then the folders above it.
+    pub(crate) fn and_ancestors(&self) -> impl Iterator<Item = Self> + use<> {
+        std::iter::successors(Some(self.clone()), Self::parent)
+    }
+
+    /// Where this ends up if `from`, which contains it, moves to `to`.
+    pub(crate) fn moved(&self, from: &Self, to: &Self) -> Self {
+        if self == from { to.clone() } else { to.join(&self.relative_to(from)) }
+    }
+
     /// Whether `other` is this or lies below it. `small` does not contain `small-talk`.
     pub fn contains(&self, other: &Self) -> bool {
         let rest = other.0.strip_prefix(&self.0);

@@ -18,7 +18,7 @@ use crate::store::config::Config;
 use crate::store::files::{make_executable, owner_of_sidecar};
 use crate::store::{CONFIG_FILE, Node, Store};
 use crate::uri::Address;
-use crate::{edit, hash, markdown};
+use crate::{hash, markdown};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Import {
@@ -98,7 +98,8 @@ pub fn import(store: &Store, archive: &Path, options: Import) -> Result<Imported
             |place: &&Address| place.ancestors().any(|it| summarised.contains(&it));
         let changed =
             results.iter().filter(|it| matches!(it.action, Merge::Create | Merge::Update));
-        edit::refresh(store, changed.map(|it| &it.address).filter(is_kept_current))?;
+        let changed = changed.map(|it| &it.address).filter(is_kept_current);
+        layers::refresh(store, &changed.cloned().collect::<Vec<_>>())?;
     }
     results.sort_by(|a, b| a.address.cmp(&b.address));
     Ok(Imported { results, truncated: false })

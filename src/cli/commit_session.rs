@@ -15,6 +15,8 @@ use super::{App, Outcome};
 
 /// An answer lists at most a few hundred short memories.
 const MAX_ANSWER_MB: u64 = 4;
+/// The fields of a decision.
+const FIELDS: [&str; 7] = ["action", "category", "path", "uri", "text", "reason", "turn"];
 
 /// Archive a conversation, and remember what lasts of it
 ///
@@ -79,6 +81,7 @@ enum Who {
 
 impl Args {
     pub fn run(self, app: &App) -> Result<Outcome> {
+        self.fields.require_among(&FIELDS)?;
         let store = app.store()?;
         let is_stdin =
             |path: &Option<PathBuf>| path.as_ref().is_some_and(|path| path.as_os_str() == "-");

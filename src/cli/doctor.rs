@@ -10,6 +10,10 @@ use super::output::Fields;
 use super::text::{DIM, ERROR, NUMBER, PATH, Text, WARNING, count};
 use super::{App, Outcome};
 
+/// The fields of a finding.
+const FIELDS: [&str; 8] =
+    ["rule", "severity", "path", "uri", "line", "message", "fixable", "suggestion"];
+
 /// Check for broken links, secrets, stale summaries and malformed notes
 ///
 /// It needs no network or model, and exits with 1 if it finds an error. Set each rule's severity,
@@ -76,6 +80,9 @@ fn rule(name: &str) -> Result<Rule, String> {
 
 impl Args {
     pub fn run(self, app: &App) -> Result<Outcome> {
+        if self.fix {
+            self.fields.require_among(&FIELDS)?;
+        }
         let store = app.store()?;
         // A staged file need not be in the work tree.
         let scope = |path: &String| {
@@ -86,8 +93,14 @@ impl Args {
             }
         };
         let scopes = self.paths.iter().chain(&self.scope).map(scope).collect::<Result<_>>()?;
-        let options =
-            Options { scopes, rules: self.rule, fix: self.fix, staged: self.staged, llm: self.llm };
+        let options = Options {
+            scopes,
+            rules: self.rule,
+            fix: self.fix,
+            staged: self.staged,
+            keep_index: std::env::var_os("PRE_COMMIT").is_some_and(|set| set == "1"),
+            llm: self.llm,
+        };
         let mut report = doctor::run(&store, &options)?;
         report.truncate(self.limit.unwrap_or(usize::MAX));
 

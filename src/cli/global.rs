@@ -34,6 +34,11 @@ pub struct Global {
     /// Print no progress, hints or warnings
     #[arg(long, short, global = true)]
     quiet: bool,
+    /// Say on standard error why a file was skipped, a cache rebuilt or a hook silent [env:
+    /// VIKING_DEBUG]
+    #[arg(long, global = true)]
+    debug: bool,
+
     /// When to use colour
     #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
     color: ColorChoice,
@@ -47,6 +52,9 @@ pub struct App {
 
 impl App {
     pub fn new(global: Global) -> Self {
+        if global.debug || variable("VIKING_DEBUG").is_some_and(|value| value != "0") {
+            super::debug::start();
+        }
         Self { out: Output::new(global.json, global.quiet, global.color), global }
     }
 
@@ -57,7 +65,7 @@ impl App {
     }
 
     pub fn store_in(&self, env: Environment) -> Result<Store> {
-        Store::open(&self.location(), env).inspect(viking::edit::finish_interrupted)
+        Store::open(&self.location(), env).inspect(viking::transaction::Transaction::recover)
     }
 
     pub fn location(&self) -> Location {

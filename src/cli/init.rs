@@ -3,14 +3,12 @@
 use std::fs;
 use std::path::PathBuf;
 
-use viking::browse::Page;
+use viking::edit::{self, Scaffold};
 use viking::error::IoContext;
-use viking::store::demo;
-use viking::store::init::{self, Action};
+
 use viking::{Location, Result, Store};
 
-use super::changes::DryRun;
-use super::text::PATH;
+use super::changes::{self, DryRun};
 use super::{App, Outcome};
 
 /// Mark a folder as a store
@@ -55,23 +53,8 @@ impl Args {
             other => other,
         };
         let store = Store::open(&location, env)?;
-        let mut files =
-            if self.demo { demo::demo(&store, self.force, dry_run)? } else { Vec::new() };
-        let mut scaffold = init::init(&store, dry_run)?;
-        scaffold.retain(|file| files.iter().all(|own| own.address != file.address));
-        files.append(&mut scaffold);
-        let page = Page::whole(files);
-        self.mode.print(app, &page, |text| {
-            for file in &page.results {
-                let verb = match file.action {
-                    Action::Create => "create",
-                    Action::Update => "update",
-                    Action::Keep => "keep  ",
-                };
-                text.plain(verb).plain(' ').styled(PATH, store.show(&file.address)).plain('\n');
-            }
-        })?;
-
-        Ok(Outcome::Success)
+        let scaffold =
+            if self.demo { Scaffold::Demo { force: self.force } } else { Scaffold::Plain };
+        changes::print(app, &store, &edit::init(&store, scaffold, dry_run)?)
     }
 }

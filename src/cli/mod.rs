@@ -7,6 +7,7 @@ mod changes;
 mod commit_session;
 mod completions;
 mod context;
+mod debug;
 mod doctor;
 mod eval;
 mod explain;

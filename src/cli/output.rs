@@ -21,6 +21,19 @@ pub struct Fields {
     fields: Vec<String>,
 }
 
+impl Fields {
+    /// Fails if one is not among `known`. A command that changes something asks before it does.
+    pub fn require_among(&self, known: &[&str]) -> Result<()> {
+        match self.fields.iter().find(|field| !known.contains(&field.as_str())) {
+            Some(unknown) => Err(Error::usage(
+                format!("the results have no field {unknown:?}"),
+                format!("choose from {}", known.join(", ")),
+            )),
+            None => Ok(()),
+        }
+    }
+}
+
 #[derive(Clone)]
 pub struct Output {
     pub json: bool,
@@ -51,7 +64,7 @@ impl Output {
         fields: &Fields,
         render: impl FnOnce(&mut Text),
     ) -> Result<()> {
-        let fields = &fields.fields;
+        let (chosen, fields) = (fields, &fields.fields);
         if fields.is_empty() {
             return self.result(value, render);
         }
@@ -60,13 +73,7 @@ impl Output {
         for result in
             value["results"].as_array_mut().into_iter().flatten().filter_map(Value::as_object_mut)
         {
-            if let Some(unknown) = fields.iter().find(|field| !result.contains_key(*field)) {
-                let known = result.keys().cloned().collect::<Vec<_>>().join(", ");
-                return Err(Error::usage(
-                    format!("the results have no field {unknown:?}"),
-                    format!("choose from {known}"),
-                ));
-            }
+            chosen.require_among(&result.keys().map(String::as_str).collect::<Vec<_>>())?;
             result.retain(|key, _| fields.contains(key));
             rows.push(
                 fields.iter().map(|field| cell(&result[field])).collect::<Vec<_>>().join("\t"),

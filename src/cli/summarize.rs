@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 
 use viking::browse::Page;
-use viking::layers::{self, Change};
+use viking::layers::Change;
 use viking::store::Node;
-use viking::{Address, Result};
+use viking::{Address, Result, edit};
 
 use super::changes::DryRun;
 use super::filters::limit;
@@ -53,9 +53,9 @@ impl Args {
         let mut changes = Vec::new();
         if self.llm {
             let model = (!dry_run).then(|| store.required_language_model()).transpose()?;
-            changes = layers::summarize_with_model(&store, &nodes, model.as_ref())?;
+            changes = edit::summarize_with_model(&store, &nodes, model.as_ref())?;
         }
-        changes.extend(layers::summarize(&store, &folders, dry_run)?);
+        changes.extend(edit::summarize(&store, &folders, dry_run)?);
         let mut listed = HashSet::new();
         changes.retain(|change| listed.insert(change.address.clone()));
         let total = changes.len();

@@ -2,8 +2,8 @@
 
 use std::io::IsTerminal;
 
-use viking::edit::{self, WriteMode};
-use viking::{Error, Layer, Result};
+use viking::edit::{self, Write, WriteMode};
+use viking::{Layer, Result};
 
 use super::changes::{self, DryRun};
 use super::global::read_stdin;
@@ -47,21 +47,11 @@ pub struct Args {
 impl Args {
     pub fn run(self, app: &App) -> Result<Outcome> {
         let store = app.store()?;
-        let address = store.address(&self.path)?;
         let limit = store.config().index.max_file_mb;
         let input = if std::io::stdin().is_terminal() { Vec::new() } else { read_stdin(limit)? };
-        // A command before the pipe that failed must not wipe a note.
-        if input.trim_ascii().is_empty() && !self.allow_empty {
-            let hint = "pipe the text in, as in `viking write PATH < FILE`, or pass --allow-empty";
-            return Err(Error::usage("there is no text on standard input", hint));
-        }
         let layer = match (self.summary, self.overview) {
             (true, _) => Layer::Abstract,
             (_, true) => Layer::Overview,
-            _ if self.path.ends_with(std::path::is_separator) => {
-                let hint = "name a file in it, or describe it with --abstract or --overview";
-                return Err(Error::usage(format!("{} names a folder", self.path), hint));
-            }
             _ => Layer::Full,
         };
         let mode = match (self.append, self.no_clobber) {
@@ -69,10 +59,8 @@ impl Args {
             (_, true) => WriteMode::Create,
             _ => WriteMode::Replace,
         };
-        changes::print(
-            app,
-            &store,
-            &edit::write(&store, &address, layer, &input, mode, self.mode.dry_run)?,
-        )
+        let (target, allow_empty) = (&self.path, self.allow_empty);
+        let write = Write { target, layer, input: &input, mode, allow_empty };
+        changes::print(app, &store, &edit::write(&store, &write, self.mode.dry_run)?)
     }
 }

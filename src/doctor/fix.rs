@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use super::Finding;
 use crate::error::Result;
-use crate::layers::{self, SidecarChange};
+use crate::layers::{SidecarChange, sidecar};
 use crate::markdown::raw::Splice;
-use crate::store::Store;
+use crate::transaction::Transaction;
 use crate::uri::Address;
 
 #[derive(Debug)]
@@ -23,8 +23,9 @@ pub(super) enum Fix {
     Remove,
 }
 
-/// Repairs the findings that can be, and returns them. The caller holds the store's lock.
-pub(super) fn apply(store: &Store, mut findings: Vec<Finding>) -> Result<Vec<Finding>> {
+/// Repairs the findings that can be, and returns them.
+pub(super) fn apply(mut tx: Transaction, mut findings: Vec<Finding>) -> Result<Vec<Finding>> {
+    let store = tx.store();
     findings.retain(|finding| finding.fixable);
     findings.sort_by(|a, b| (&a.address, a.line).cmp(&(&b.address, b.line)));
     let mut respellings: BTreeMap<&Address, Vec<(&str, Splice)>> = BTreeMap::new();
@@ -36,8 +37,13 @@ pub(super) fn apply(store: &Store, mut findings: Vec<Finding>) -> Result<Vec<Fin
                     .or_default()
                     .push((old, (span.clone(), path.clone())));
             }
-            Some(Fix::Generate(change)) => layers::apply(store, std::slice::from_ref(change))?,
-            Some(Fix::Remove) => store.remove(&finding.address)?,
+            Some(Fix::Generate(change)) => tx.update_sidecar(change)?,
+            Some(Fix::Remove) => {
+                // Someone may have written in it since it was checked.
+                if sidecar::written_in(&tx.read(&finding.address)?.unwrap_or_default()).is_empty() {
+                    tx.remove(&finding.address)?;
+                }
+            }
             None => {}
         }
     }
@@ -47,7 +53,8 @@ pub(super) fn apply(store: &Store, mut findings: Vec<Finding>) -> Result<Vec<Fin
         let still_there = splices
             .into_iter()
             .filter(|(old, (span, _))| raw.text().get(span.clone()) == Some(old));
-        store.write(address, &raw.splice(still_there.map(|(_, splice)| splice).collect()))?;
+        tx.expect(address, Some(raw.bytes()));
+        tx.write(address, raw.splice(still_there.map(|(_, splice)| splice).collect()))?;
     }
-    Ok(findings)
+    tx.commit().map(|_| findings)
 }

@@ -8,12 +8,12 @@ use serde::Serialize;
 use super::{Finding, Options};
 use crate::agents::git_hooks;
 use crate::agents::hook::ledger;
-use crate::edit;
 use crate::error::Result;
 use crate::index::{Cache, Freshness, Index};
 use crate::store::repository::Repository;
 use crate::store::rules::Rule;
 use crate::store::{CACHE_DIR, Store};
+use crate::transaction;
 use crate::uri::Address;
 
 #[derive(Debug, Serialize)]
@@ -50,12 +50,18 @@ pub(super) fn check(store: &Store, options: &Options) -> (Vec<Part>, Vec<Finding
     let broken = parts.iter().filter(|part| part.state == State::Broken);
     let mut findings: Vec<Finding> =
         broken.map(|part| finding(format!("{}: {}", part.name, part.message))).collect();
-    if edit::is_interrupted(store) {
+    if transaction::is_interrupted(store) {
         findings.push(Finding {
             fixable: true,
             ..finding("a change was interrupted, and is not finished".into())
         });
     }
+    findings.extend(transaction::set_aside(store).iter().map(|folder| {
+        let folder = store.show(folder);
+        finding(format!(
+            "{folder} holds part of an interrupted change; take what you need, and delete it"
+        ))
+    }));
     findings.extend(ledger::failures(store).iter().map(|failed| {
         let record = failed.record.display();
         finding(format!("{failed}; run `viking hook --retry`, or delete {record} to give it up"))

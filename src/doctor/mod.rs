@@ -25,6 +25,7 @@ use crate::markdown::prose;
 use crate::store::Store;
 use crate::store::rules::{Level, Rule};
 use crate::tokens;
+use crate::transaction::{Run, Transaction};
 use crate::uri::Address;
 
 /// The most of a note's own text that a message repeats.
@@ -39,6 +40,9 @@ pub struct Options {
     pub fix: bool,
     /// Judge the commit that git's index would make.
     pub staged: bool,
+    /// Fix sidecars in the work tree only. The pre-commit framework keeps a person's unstaged work
+    /// as a patch, which it cannot put back once a hook has changed the index.
+    pub keep_index: bool,
     /// Try the language model too, which may use the network.
     pub llm: bool,
 }
@@ -148,8 +152,8 @@ fn working_tree(store: &Store, options: &Options) -> Result<Report> {
     };
     let mut fixed = Vec::new();
     if options.fix {
-        let _lock = store.lock()?;
-        fixed = fix::apply(store, check().results)?;
+        let tx = Transaction::begin(store, Run::Real)?;
+        fixed = fix::apply(tx, check().results)?;
     }
     let (mut report, (parts, problems)) =
         rayon::join(check, || installation::check(store, options));

@@ -15,8 +15,9 @@ use crate::layers::{self, Change, SidecarChange};
 use crate::links::{Inventory, Tree};
 use crate::markdown::decode;
 use crate::store::repository::Repository;
-use crate::store::rules::Rule;
-use crate::store::{Environment, Location, Node, Store};
+use crate::store::rules::{Level, Rule};
+use crate::store::{Environment, Location, Node, Store, privacy};
+use crate::transaction::{Run, Transaction};
 use crate::uri::Address;
 
 /// What git's index holds of the store.
@@ -73,7 +74,7 @@ pub(super) fn run(store: &Store, options: &Options) -> Result<Report> {
     if touched.is_empty() {
         return Ok(Report::default());
     }
-    let _lock = options.fix.then(|| store.lock()).transpose()?;
+    let tx = Transaction::begin(store, Run::dry_if(!options.fix))?;
     let index = Index::read(&repository)?;
     let mut inventory = Inventory::of(store);
     // Usually all is staged, and the work tree can stand for the index.
@@ -90,7 +91,10 @@ pub(super) fn run(store: &Store, options: &Options) -> Result<Report> {
     if options.fix && options.runs(staged, Rule::StaleSidecar) {
         let changes = layers::outdated(staged, touched.clone()).into_iter().map(folders::outdated);
         fixed = changes.filter_map(|finding| options.graded(staged, finding)).collect();
-        stage_sidecars(store, staged, &repository, &fixed)?;
+        if !options.keep_index {
+            stage_sidecars(&repository, &fixed)?;
+        }
+        write_sidecars(tx, staged, &fixed)?;
     }
     if !is_same || !fixed.is_empty() {
         inventory = Inventory::of(staged);
@@ -114,6 +118,15 @@ pub(super) fn run(store: &Store, options: &Options) -> Result<Report> {
     for finding in &mut report.results {
         finding.fixable &= matches!(finding.fix, Some(Fix::Generate(_)));
     }
+    if options.keep_index {
+        let ignored = repository.ignored(fixed.iter().map(|finding| &finding.address))?;
+        let unstaged = fixed.iter().filter(|finding| !ignored.contains(&finding.address));
+        let message = "it is out of date in this commit; stage it with `git add`, and commit again";
+        report.results.extend(unstaged.map(|finding| Finding {
+            severity: Level::Error,
+            ..Finding::new(finding.rule, &finding.address, 1, message)
+        }));
+    }
     Ok(Report { fixed, ..report })
 }
 
@@ -123,7 +136,7 @@ fn export(
     repository: &Repository,
     announced: &[Address],
 ) -> Result<(TempDir, Store)> {
-    let folder = tempfile::tempdir().at("create a folder in", &std::env::temp_dir())?;
+    let folder = privacy::temp_folder()?;
     let root = repository.export_index(folder.path())?;
     // `.gitignore` counts only inside a repository.
     for needed in [&folder.path().join(".git"), &root] {
@@ -131,41 +144,45 @@ fn export(
     }
     let env = Environment { cwd: root.clone(), ..store.env().clone() };
     let staged = Store::open(&Location::At(root), env)?;
-    announced.iter().try_for_each(|file| staged.remove(file))?;
+    announced
+        .iter()
+        .map(|file| staged.path(file))
+        .try_for_each(|it| fs::remove_file(&it).at("remove", &it))?;
     Ok((folder, staged))
 }
 
-/// Puts generated sidecars in the index. One in the work tree follows only if it was as staged.
-fn stage_sidecars(
-    store: &Store,
-    staged: &Store,
-    repository: &Repository,
-    findings: &[Finding],
-) -> Result<()> {
-    let changes: Vec<&SidecarChange> = findings
-        .iter()
-        .filter_map(|finding| match &finding.fix {
-            Some(Fix::Generate(change)) => Some(change),
-            _ => None,
-        })
-        .collect();
-    let ignored = repository.ignored(changes.iter().map(|change| &change.address))?;
-    let tracked = changes.iter().filter(|change| !ignored.contains(&change.address));
+fn sidecars(findings: &[Finding]) -> impl Iterator<Item = &SidecarChange> {
+    findings.iter().filter_map(|finding| match &finding.fix {
+        Some(Fix::Generate(change)) => Some(change),
+        _ => None,
+    })
+}
+
+/// Puts generated sidecars in the index.
+fn stage_sidecars(repository: &Repository, findings: &[Finding]) -> Result<()> {
+    let ignored = repository.ignored(sidecars(findings).map(|change| &change.address))?;
+    let tracked = sidecars(findings).filter(|change| !ignored.contains(&change.address));
     let files: Vec<_> = tracked
         .map(|change| {
             (&change.address, (change.action != Change::Remove).then_some(&change.bytes[..]))
         })
         .collect();
-    repository.stage(&files)?;
-    for change in changes {
-        let text = |store: &Store| {
-            store.read_existing(&change.address).map(|old| old.map(|bytes| decode(&bytes)))
-        };
+    repository.stage(&files)
+}
+
+/// Writes generated sidecars in the `staged` store. One in the work tree follows only if it was as
+/// staged.
+fn write_sidecars(mut tx: Transaction, staged: &Store, findings: &[Finding]) -> Result<()> {
+    let store = tx.store();
+    let is_copy = !std::ptr::eq(store, staged);
+    let mut in_copy = Transaction::begin(staged, Run::dry_if(!is_copy))?;
+    for change in sidecars(findings) {
+        let old = tx.read(&change.address)?;
         let folder_is_there = store.path(&change.address.parent().unwrap_or_default()).is_dir();
-        if !std::ptr::eq(store, staged) && folder_is_there && text(store)? == text(staged)? {
-            layers::apply(store, std::slice::from_ref(change))?;
+        if folder_is_there && old.as_deref().map(decode) == change.old.as_deref().map(decode) {
+            tx.update_sidecar(change)?;
         }
-        layers::apply(staged, std::slice::from_ref(change))?;
+        in_copy.update_sidecar(change)?;
     }
-    Ok(())
+    tx.commit().and(in_copy.commit()).map(drop)
 }

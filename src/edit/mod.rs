@@ -1,31 +1,37 @@
 //! Changing a store: writing, creating, moving, removing and relating notes.
 //!
-//! Every command checks all that it can before it changes anything, holds the store's lock while it
-//! works, replaces each file in one step, and leaves the generated sidecars current.
+//! Each command is one [`Transaction`], and says what it breaks or hides.
 
+mod demo;
+mod init;
 mod mv;
 mod new;
 mod origins;
-mod recover;
+
 mod relate;
 mod rm;
+mod side_effects;
+mod summarize;
 mod write;
 
-use std::collections::BTreeSet;
+use rustc_hash::FxHashSet;
 
 use serde::Serialize;
 
+pub use self::init::{Scaffold, init};
 pub use self::mv::{Moves, mv};
 pub use self::new::{NewNote, new};
-pub use self::recover::{finish_interrupted, is_interrupted};
 pub use self::relate::{link, unlink};
 pub use self::rm::rm;
-pub use self::write::{WriteMode, write};
+pub(crate) use self::side_effects::refuse_repository;
+pub use self::summarize::{summarize, summarize_with_model};
+pub use self::write::{Write, WriteMode, write};
 use crate::error::{Code, Error, Result};
 use crate::links::Edge;
 use crate::store::files::{ABSTRACT_FILE, OVERVIEW_FILE, companion, is_sidecar};
-use crate::store::lock::WriteLock;
+use crate::store::init::ATTRIBUTES_FILE;
 use crate::store::{CONFIG_FILE, Node, Store};
+use crate::transaction::{Run, Transaction};
 use crate::uri::Address;
 use crate::{layers, memory};
 
@@ -83,70 +89,59 @@ impl Change {
     }
 }
 
-/// One command's turn at changing the store. In a dry run it only keeps the record.
+/// A transaction, and the record of it that the command returns.
 struct Edit<'a> {
-    store: &'a Store,
+    tx: Transaction<'a>,
     changes: Changes,
-    _lock: Option<WriteLock>,
 }
 
 impl<'a> Edit<'a> {
     fn begin(store: &'a Store, dry_run: bool) -> Result<Self> {
-        let lock = if dry_run { None } else { Some(store.lock()?) };
-
-        Ok(Self { store, changes: Changes { dry_run, ..Changes::default() }, _lock: lock })
+        let tx = Transaction::begin(store, Run::dry_if(dry_run))?;
+        Ok(Self { tx, changes: Changes { dry_run, ..Changes::default() } })
     }
 
-    fn is_real(&self) -> bool {
-        !self.changes.dry_run
+    fn record(&mut self, address: &Address, action: Action) {
+        self.changes.results.push(Change::new(address.clone(), action));
     }
 
     /// Turns a file from `old` into `new`, where `None` is no file.
     fn replace(&mut self, address: &Address, old: Option<&[u8]>, new: Option<&[u8]>) -> Result<()> {
         let action = Action::between(old, new);
-        if self.is_real() && action != Action::Keep {
-            self.store.put(address, new)?;
+        if action != Action::Keep {
+            self.tx.expect(address, old);
+            self.tx.put(address, new.map(<[u8]>::to_vec))?;
         }
-        self.changes.results.push(Change::new(address.clone(), action));
+        self.record(address, action);
         Ok(())
     }
 
-    /// Brings the generated sidecars above all that changed up to date.
-    fn finish(mut self) -> Result<Changes> {
-        if self.is_real() {
-            let changed =
-                self.changes.results.iter().filter(|change| change.action != Action::Keep);
-            let places = changed.flat_map(|change| change.from.iter().chain([&change.address]));
-            for sidecar in refresh(self.store, places)? {
-                let action = match sidecar.action {
-                    layers::Change::Create => Action::Create,
-                    layers::Change::Update => Action::Update,
-                    layers::Change::Remove => Action::Remove,
-                };
-                if !self.changes.results.iter().any(|change| change.address == sidecar.address) {
-                    self.changes.results.push(Change::new(sidecar.address, action));
-                }
-            }
-        }
-        Ok(self.changes)
+    /// What it took to tell git how to merge viking's files.
+    fn add_merge_rules(&mut self) -> Result<Change> {
+        let address = Address::parse(ATTRIBUTES_FILE)?;
+        let action = match (self.tx.read(&address)?, self.tx.add_merge_rules()?) {
+            (_, false) => Action::Keep,
+            (Some(_), true) => Action::Update,
+            (None, true) => Action::Create,
+        };
+        Ok(Change::new(address, action))
     }
-}
 
-/// Refreshes the sidecars above `places`, and in those that are folders: a folder's own name
-/// decides which note is its index.
-pub(crate) fn refresh<'a>(
-    store: &Store,
-    places: impl Iterator<Item = &'a Address>,
-) -> Result<Vec<layers::SidecarChange>> {
-    let places: BTreeSet<&Address> = places.collect();
-    let mut folders: BTreeSet<Address> =
-        places.iter().flat_map(|place| place.ancestors()).collect();
-    for place in places.into_iter().filter(|place| store.path(place).is_dir()) {
-        let below = store.descendants(place).into_iter().filter(|node| node.is_dir);
-        folders.extend(below.map(|node| node.address).chain([place.clone()]));
+    fn commit(self) -> Result<Changes> {
+        let Self { tx, mut changes } = self;
+        let listed: FxHashSet<Address> =
+            changes.results.iter().map(|it| it.address.clone()).collect();
+        for sidecar in tx.commit()?.sidecars.into_iter().filter(|it| !listed.contains(&it.address))
+        {
+            let action = match sidecar.action {
+                layers::Change::Create => Action::Create,
+                layers::Change::Update => Action::Update,
+                layers::Change::Remove => Action::Remove,
+            };
+            changes.results.push(Change::new(sidecar.address, action));
+        }
+        Ok(changes)
     }
-    let changes = layers::outdated(store, folders);
-    layers::apply(store, &changes).map(|()| changes)
 }
 
 /// Where `node` may have hidden things outside itself that go where it goes: a file's abstract and
@@ -160,7 +155,7 @@ pub(crate) fn companions(node: &Node) -> [Option<Address>; 3] {
 }
 
 /// Refuses what makes the folder a store: its root and its settings.
-fn refuse_foundation(address: &Address, verb: &str) -> Result<()> {
+fn reject_root_or_config(address: &Address, verb: &str) -> Result<()> {
     let what = match address.as_str() {
         "" => "the root of the store",
         name if name.eq_ignore_ascii_case(CONFIG_FILE) => CONFIG_FILE,
@@ -181,7 +176,7 @@ pub(crate) fn require_place_with(
     is_visible: &mut impl FnMut(&Node) -> bool,
 ) -> Result<()> {
     let shown = store.show(&node.address);
-    refuse_foundation(&node.address, "replace")?;
+    reject_root_or_config(&node.address, "replace")?;
     if is_sidecar(node.address.name()) {
         let hint = "use `viking write PATH --abstract` or `--overview`, or `viking link`";
         return Err(Error::usage(format!("{shown} is the name of a sidecar"), hint));

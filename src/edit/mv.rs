@@ -9,7 +9,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use rayon::prelude::*;
 
 use super::{
-    Action, Change, Changes, Edit, already_exists, companions, refuse_foundation, require_place,
+    Action, Change, Changes, Edit, already_exists, companions, reject_root_or_config,
+    require_place, side_effects,
 };
 use crate::error::{Code, Error, Result};
 use crate::links::relations::{self, Relation, RelationFile};
@@ -18,7 +19,7 @@ use crate::markdown::links::{Link, Scan, may_have_links};
 use crate::markdown::raw::RawText;
 use crate::markdown::{Frontmatter, LineIndex};
 use crate::store::files::is_sidecar;
-use crate::store::journal::{self, Step};
+
 use crate::store::{Node, Store};
 use crate::uri::Address;
 
@@ -45,7 +46,7 @@ impl Moves {
         nodes.sort();
         nodes.dedup();
         nodes.retain(|node| !node.address.ancestors().any(|above| named.contains(&above)));
-        nodes.iter().try_for_each(|node| refuse_foundation(&node.address, "move"))?;
+        nodes.iter().try_for_each(|node| reject_root_or_config(&node.address, "move"))?;
         let to = |node: &Node| if into { target.join(node.address.name()) } else { target.clone() };
         Ok(Self(nodes.into_iter().map(|node| (node.clone(), to(&node))).collect()))
     }
@@ -95,12 +96,8 @@ struct Relocation(BTreeMap<Address, Address>);
 
 impl Relocation {
     fn of(&self, address: &Address) -> Address {
-        let mut steps = std::iter::once(address.clone()).chain(address.ancestors());
-        match steps.find_map(|step| self.0.get_key_value(&step)) {
-            Some((from, to)) if from == address => to.clone(),
-            Some((from, to)) => to.join(&address.relative_to(from)),
-            None => address.clone(),
-        }
+        let moved = address.and_ancestors().find_map(|step| self.0.get_key_value(&step));
+        moved.map_or_else(|| address.clone(), |(from, to)| address.moved(from, to))
     }
 }
 
@@ -108,48 +105,22 @@ impl Relocation {
 pub fn mv(store: &Store, moves: &Moves, dry_run: bool) -> Result<Changes> {
     store.require_deliberate_root()?;
     let mut edit = Edit::begin(store, dry_run)?;
-    let Plan { steps, changes } = plan(store, moves)?;
-    if edit.is_real() {
-        journal::run(store, &steps)?;
-    }
-    edit.changes.results = changes;
-    edit.finish()
+    plan(store, moves, &mut edit)?;
+    edit.changes.results.retain(|change| change.action != Action::Keep);
+    edit.commit()
 }
 
-#[derive(Default)]
-struct Plan {
-    steps: Vec<Step>,
-    changes: Vec<Change>,
-}
-
-impl Plan {
-    fn replace(
-        &mut self,
-        address: Address,
-        old: Option<&[u8]>,
-        new: Option<Vec<u8>>,
-        links: Option<usize>,
-    ) {
-        let action = Action::between(old, new.as_deref());
-        if action != Action::Keep {
-            self.changes.push(Change { links, ..Change::new(address.clone(), action) });
-            self.steps.push(Step::replace(address, old, new));
-        }
-    }
-}
-
-fn plan(store: &Store, moves: &Moves) -> Result<Plan> {
+fn plan(store: &Store, moves: &Moves, edit: &mut Edit) -> Result<()> {
     let renames = moves.renames(store)?;
-    let mut plan = Plan::default();
-    for (from, to) in renames.iter().cloned() {
-        plan.changes
-            .push(Change { from: Some(from.clone()), ..Change::new(to.clone(), Action::Move) });
-        plan.steps.push(Step::Rename { from, to });
+    let inventory = Inventory::of(store);
+    side_effects::of_move(store, &inventory, &moves.0)?;
+    for (from, to) in &renames {
+        edit.tx.rename(from, to)?;
+        let change = Change::new(to.clone(), Action::Move);
+        edit.changes.results.push(Change { from: Some(from.clone()), ..change });
     }
     let back = Relocation(renames.iter().map(|(from, to)| (to.clone(), from.clone())).collect());
     let moved = Relocation(renames.into_iter().collect());
-
-    let inventory = Inventory::of(store);
     let relocate = |node: &Node| Node { address: moved.of(&node.address), is_dir: node.is_dir };
     let new_folders =
         moved.0.values().flat_map(Address::ancestors).filter(|folder| !folder.is_root());
@@ -172,16 +143,32 @@ fn plan(store: &Store, moves: &Moves) -> Result<Plan> {
         .into_par_iter()
         .filter_map(|file| rewriter.note(file).transpose())
         .collect();
+    let named: BTreeSet<Option<Address>> = moves
+        .0
+        .iter()
+        .filter_map(|(node, _)| node.address.parent())
+        .map(|folder| store.nested_repository(&folder))
+        .collect();
     for note in rewritten {
         let Rewritten { address, old, new, links } = note?;
-        plan.replace(address, Some(old.bytes()), Some(new), Some(links));
+        let repository = store.nested_repository(&back.of(&address));
+        if let Some(other) = repository.as_ref().filter(|_| !named.contains(&repository)) {
+            store.reporter().warn(format!(
+                "the move breaks a link in {}, which is left as it is because {} is another git repository",
+                store.show(&address),
+                store.show(other)
+            ));
+            continue;
+        }
+        edit.replace(&address, Some(old.bytes()), Some(&new))?;
+        edit.changes.results.last_mut().into_iter().for_each(|change| change.links = Some(links));
     }
-    carry_relations(store, &inventory, moves, &moved, &mut plan)?;
+    carry_relations(store, &inventory, moves, &moved, edit)?;
     let files = moves.0.iter().map(|(node, to)| (node, Some(to)));
     for (address, old, new) in super::origins::follow(store, files)? {
-        plan.replace(moved.of(&address), old.as_deref(), new, None);
+        edit.replace(&moved.of(&address), old.as_deref(), new.as_deref())?;
     }
-    Ok(plan)
+    Ok(())
 }
 
 struct Rewriter<'a> {
@@ -272,7 +259,7 @@ fn carry_relations(
     inventory: &Inventory,
     moves: &Moves,
     moved: &Relocation,
-    plan: &mut Plan,
+    edit: &mut Edit,
 ) -> Result<()> {
     let relocate = |old: &Relation| Relation {
         from: moved.of(&old.from),
@@ -312,7 +299,7 @@ fn carry_relations(
         );
         let existed = store.path(&file.address).exists();
         if !file.entries.is_empty() || !added.is_empty() {
-            plan.replace(address, existed.then(|| file.bytes()), new, None);
+            edit.replace(&address, existed.then(|| file.bytes()), new.as_deref())?;
         }
     }
     Ok(())

@@ -90,7 +90,7 @@ pub fn new(store: &Store, note: &NewNote, dry_run: bool) -> Result<Changes> {
         ));
     }
     edit.replace(&address, None, Some(text.as_bytes()))?;
-    edit.finish()
+    edit.commit()
 }
 
 fn built_in(kind: &str) -> Option<(&'static str, &'static str, &'static str)> {

@@ -1,10 +1,10 @@
 //! Records and removes relations.
 
-use super::{Action, Change, Changes, Edit};
+use super::{Action, Changes, Edit};
 use crate::error::{Code, Error, Result};
 use crate::links::relations::{Relation, RelationFile, files_of};
 use crate::markdown::prose;
-use crate::store::init::{ATTRIBUTES_FILE, MERGE_ATTRIBUTES};
+use crate::secrets;
 use crate::store::{Node, Store};
 use crate::uri::Address;
 
@@ -21,7 +21,8 @@ pub fn link(
     reason: Option<&str>,
     dry_run: bool,
 ) -> Result<Changes> {
-    let (kind, reason) = (checked_kind(kind)?, reason.map(prose::one_line));
+    let kind = checked_kind(kind)?;
+    let reason = reason.map(|reason| prose::one_line(&secrets::redact(reason).0));
     if from == to {
         return Err(Error::usage(
             format!("cannot link {} to itself", store.show(&to.address)),
@@ -55,15 +56,9 @@ pub fn link(
     let new = file.edited(&file.folder(), reword, is_new.then(|| relation.clone()).as_slice());
     edit.replace(&file.address, old.as_deref(), new.as_deref())?;
 
-    let attributes = Address::parse(ATTRIBUTES_FILE)?;
-    if !store.missing_lines(&attributes, &MERGE_ATTRIBUTES)?.is_empty() {
-        let action = if store.path(&attributes).exists() { Action::Update } else { Action::Create };
-        if edit.is_real() {
-            store.add_lines(&attributes, &MERGE_ATTRIBUTES)?;
-        }
-        edit.changes.results.push(Change::new(attributes, action));
-    }
-    Ok(edit.changes)
+    let rules = edit.add_merge_rules()?;
+    edit.changes.results.extend(Some(rules).filter(|rules| rules.action != Action::Keep));
+    edit.commit()
 }
 
 /// Removes the relations from `from` to `to`: those of one kind, or all. Neither need still exist.
@@ -99,7 +94,7 @@ pub fn unlink(
             hint,
         ));
     }
-    Ok(edit.changes)
+    edit.commit()
 }
 
 fn checked_kind(kind: &str) -> Result<String> {

@@ -1,12 +1,9 @@
 //! Removes files and folders, with their sidecars and relations.
-//!
-//! What was named goes first. A kill after that leaves only sidecars and relations that describe
-//! nothing, which `doctor` reports.
 
 use std::collections::BTreeSet;
 
-use super::{Action, Change, Changes, Edit, companions, refuse_foundation};
-use crate::error::{Code, Error, Result};
+use super::{Action, Changes, Edit, companions, reject_root_or_config, side_effects};
+use crate::error::{Error, Result};
 use crate::links::relations::RelationFile;
 use crate::links::{self, Inventory, Tree};
 use crate::store::{Node, Store};
@@ -27,6 +24,7 @@ pub fn rm(store: &Store, nodes: &[Node], recursive: bool, dry_run: bool) -> Resu
     let is_gone = |address: &Address| named.contains(address) || is_inside(address);
 
     let inventory = Inventory::of(store);
+    side_effects::of_removal(store, &inventory, nodes)?;
     let mut broken = links::edges(store, &inventory, &Tree::on_disk(store, &inventory.nodes));
     broken.retain(|edge| !edge.broken && is_gone(&edge.to) && !is_gone(&edge.from));
     links::explain(store, broken.iter_mut());
@@ -39,10 +37,8 @@ pub fn rm(store: &Store, nodes: &[Node], recursive: bool, dry_run: bool) -> Resu
     for node in
         doomed.iter().filter(|node| !is_inside(&node.address) && removed.insert(&node.address))
     {
-        if edit.is_real() {
-            store.remove_node(node)?;
-        }
-        edit.changes.results.push(Change::new(node.address.clone(), Action::Remove));
+        edit.tx.remove(&node.address)?;
+        edit.record(&node.address, Action::Remove);
     }
     for file in relation_files {
         let is_void = |relation: &links::relations::Relation| {
@@ -57,25 +53,14 @@ pub fn rm(store: &Store, nodes: &[Node], recursive: bool, dry_run: bool) -> Resu
     for (address, old, new) in super::origins::follow(store, files)? {
         edit.replace(&address, old.as_deref(), new.as_deref())?;
     }
-    edit.finish()
+    edit.commit()
 }
 
 fn check(store: &Store, node: &Node, recursive: bool) -> Result<()> {
-    refuse_foundation(&node.address, "remove")?;
-    if !node.is_dir {
-        return Ok(());
-    }
-    let shown = store.show(&node.address);
-    if !recursive {
-        return Err(Error::usage(
-            format!("{shown} is a folder"),
-            "pass -r to remove it with all that is in it",
-        ));
-    }
-    let mut inside = walkdir::WalkDir::new(store.path(&node.address)).into_iter().flatten();
-    if inside.any(|entry| entry.file_name().eq_ignore_ascii_case(".git")) {
-        let message = format!("{shown} holds a git repository");
-        return Err(Error::new(Code::OutsideStore, message, "remove that with git or the shell"));
+    reject_root_or_config(&node.address, "remove")?;
+    if node.is_dir && !recursive {
+        let message = format!("{} is a folder", store.show(&node.address));
+        return Err(Error::usage(message, "pass -r to remove it with all that is in it"));
     }
     Ok(())
 }

@@ -24,8 +24,8 @@ pub use self::place::Destination;
 use self::recorded::Recorded;
 pub use self::recorded::{Addition, additions};
 pub use self::source::Source;
-use crate::error::{Error, IoContext, Result};
-use crate::store::Store;
+use crate::error::{Error, Result};
+use crate::store::{Store, privacy};
 use crate::uri::Address;
 
 /// A document as markdown.
@@ -145,6 +145,7 @@ pub fn refresh(store: &Store, additions: &[Addition], options: &Add) -> Result<R
 /// One source's way into the store.
 struct Job<'a> {
     store: &'a Store,
+    source: &'a Source,
     origin: &'a str,
     options: &'a Add,
     /// A refresh leaves deleted copies deleted, where naming the source brings them back.
@@ -161,8 +162,8 @@ fn bring(
     options: &Add,
     is_refresh: bool,
 ) -> Result<Vec<Outcome>> {
-    let scratch = tempfile::tempdir().at("make a folder in", &std::env::temp_dir())?;
-    let job = Job { store, origin, options, is_refresh, scratch };
+    let scratch = privacy::temp_folder()?;
+    let job = Job { store, source, origin, options, is_refresh, scratch };
     let gathered = job.gather(source)?;
     let plan = job.place(gathered, recorded)?;
     let contents = job.convert(&plan);

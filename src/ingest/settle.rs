@@ -1,27 +1,28 @@
-//! Writes what was converted, under the store's lock, and records where it came from.
+//! Writes what was converted, and the records of where it came from, as one transaction.
 //!
-//! A file is replaced only if it is still as `add` left it. Files are written before their records,
-//! and a file that already is as it should be is adopted, so a run that was killed can be repeated.
+//! A file is replaced only if it is still as `add` left it. One that already is as it should be is
+//! adopted.
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::fs;
 
 use super::convert::{Content, Refusal};
+use super::item::Item;
 use super::place::{Placed, Plan};
-use super::{Action, Add, Job, Outcome};
+use super::{Action, Add, Job, Outcome, Source};
 use crate::error::{Code, Error, IoContext, Result};
 use crate::markdown::prose;
-use crate::report::Task;
-use crate::store::init::{ATTRIBUTES_FILE, MERGE_ATTRIBUTES};
-use crate::store::origins::{FOLDER_ITSELF, Origin, Origins};
-use crate::store::{Node, Store};
-use crate::uri::Address;
-use crate::{edit, hash};
 
-/// The origins of the folders that are being written to, each with its bytes from before.
+use crate::store::Node;
+use crate::store::origins::{FOLDER_ITSELF, Origin, Origins};
+use crate::transaction::{Run, Transaction};
+use crate::uri::Address;
+use crate::{edit, hash, secrets};
+
+/// The transaction, and the origins of the folders that it writes to, each with its bytes from before.
 struct Records<'a> {
-    store: &'a Store,
+    tx: Transaction<'a>,
     folders: BTreeMap<Address, (Origins, Option<Vec<u8>>)>,
 }
 
@@ -30,7 +31,8 @@ impl Records<'_> {
         Ok(match self.folders.entry(folder) {
             Entry::Occupied(known) => &mut known.into_mut().0,
             Entry::Vacant(new) => {
-                let origins = Origins::read(self.store, new.key())?;
+                let bytes = self.tx.read(&Origins::address(new.key()))?;
+                let origins = Origins::parse(&bytes.unwrap_or_default());
                 let before = origins.bytes();
                 &mut new.insert((origins, before)).0
             }
@@ -41,15 +43,15 @@ impl Records<'_> {
         self.of(file.parent().unwrap_or_default())
     }
 
-    fn write(self) -> Result<()> {
+    fn commit(mut self) -> Result<()> {
         for (folder, (origins, before)) in self.folders {
             let after = origins.bytes();
             if after != before {
-                self.store.add_lines(&Address::parse(ATTRIBUTES_FILE)?, &MERGE_ATTRIBUTES)?;
-                self.store.put(&Origins::address(&folder), after.as_deref())?;
+                self.tx.add_merge_rules()?;
+                self.tx.put(&Origins::address(&folder), after)?;
             }
         }
-        Ok(())
+        self.tx.commit().map(drop)
     }
 }
 
@@ -59,10 +61,9 @@ impl Job<'_> {
         plan: &Plan,
         contents: Vec<Result<Content, Refusal>>,
     ) -> Result<Vec<Outcome>> {
-        let (store, is_real) = (self.store, !self.options.dry_run);
-        let has_any = contents.iter().any(Result::is_ok);
-        let _lock = (is_real && has_any).then(|| store.lock()).transpose()?;
-        let mut records = Records { store, folders: BTreeMap::new() };
+        let (store, has_any) = (self.store, contents.iter().any(Result::is_ok));
+        let tx = Transaction::begin(store, Run::dry_if(self.options.dry_run || !has_any))?;
+        let mut records = Records { tx, folders: BTreeMap::new() };
         let outcome = |address: &Address, entry: &Option<String>, done: Result<Action, Refusal>| {
             let (action, error) =
                 done.map_or_else(|(it, error)| (it, Some(error)), |it| (it, None));
@@ -89,7 +90,6 @@ impl Job<'_> {
                 self.settle_file(file, content, &whole, &mut records).map_err(failed)
             });
             outcomes.push(outcome(&file.address, &file.item.entry, done));
-            store.reporter().progress(Task::Write, outcomes.len() as u64, plan.files.len() as u64);
         }
         for (file, origin) in plan.gone.iter().filter(|_| has_any) {
             if let Some(done) = self.settle_gone(file, origin, &mut records).transpose() {
@@ -101,22 +101,17 @@ impl Job<'_> {
         {
             records.of(top.clone())?.set(whole);
         }
-        if is_real {
-            records.write()?;
-            let written = outcomes.iter().filter(|outcome| outcome.error.is_none());
-            edit::refresh(store, written.map(|outcome| &outcome.address))?;
-        }
-        Ok(outcomes)
+        records.commit().map(|()| outcomes)
     }
 
     fn record(&self, name: &str, earlier: Option<&Origin>) -> Origin {
         let mut record = earlier.cloned().unwrap_or_default();
         (record.path, record.origin) = (name.to_owned(), self.origin.to_owned());
         let Add { reason, tags, .. } = self.options;
-        record.reason =
-            reason.as_deref().map(prose::one_line).or(record.reason).filter(|it| !it.is_empty());
+        let clean = |text: &str| prose::one_line(&secrets::redact(text).0);
+        record.reason = reason.as_deref().map(clean).or(record.reason).filter(|it| !it.is_empty());
         if !tags.is_empty() {
-            let tags = tags.iter().map(|tag| prose::one_line(tag.trim().trim_start_matches('#')));
+            let tags = tags.iter().map(|tag| clean(tag.trim().trim_start_matches('#')));
             record.tags = tags.filter(|tag| !tag.is_empty()).collect();
         }
         record
@@ -139,7 +134,7 @@ impl Job<'_> {
             }
             return Ok(Action::Keep);
         };
-        let (old, new) = (store.read_existing(address)?, fs::read(&spooled).at("read", &spooled)?);
+        let (old, new) = (records.tx.read(address)?, fs::read(&spooled).at("read", &spooled)?);
         let conflict = |why: &str, hint: &str| {
             Err(Error::new(Code::Conflict, format!("{} {why}", store.show(address)), hint))
         };
@@ -161,14 +156,27 @@ impl Job<'_> {
                 return conflict(why, "choose a place with --to, or pass --force to replace it");
             }
         };
-        if action != Action::Keep && !self.options.dry_run {
-            store.write(address, &new)?;
+        if action != Action::Keep {
+            records.tx.copy(address, spooled)?;
+            if self.is_private(&file.item) {
+                records.tx.keep_private(address);
+            }
         }
         record.entry.clone_from(&file.item.entry);
         record.sha256 = Some(content.sha256);
         record.converted_sha256 = file.converts.then(|| hash::sha256(&new));
         records.beside(address)?.set(record);
         Ok(action)
+    }
+
+    /// Whether only its owner could read the item, or the archive or repository that it was in.
+    fn is_private(&self, item: &Item) -> bool {
+        let is_unpacked = item.path.starts_with(self.scratch.path());
+        match self.source {
+            Source::Path(source) if is_unpacked => self.store.is_private(source),
+            Source::Path(_) => self.store.is_private(&item.path),
+            Source::Url(_) | Source::Git(_) => false,
+        }
     }
 
     /// `None` if the copy has gone as well.
@@ -178,15 +186,15 @@ impl Job<'_> {
         origin: &Origin,
         records: &mut Records,
     ) -> Result<Option<Action>> {
-        let action = match self.store.read_existing(file)? {
+        let action = match records.tx.read(file)? {
             Some(bytes) if self.options.prune && is_untouched(&bytes, origin) => {
                 Some(Action::Remove)
             }
             Some(_) => return Ok(Some(Action::Gone)),
             None => None,
         };
-        if action.is_some() && !self.options.dry_run {
-            self.store.remove(file)?;
+        if action.is_some() {
+            records.tx.remove(file)?;
         }
         records.beside(file)?.take(file.name());
         Ok(action)

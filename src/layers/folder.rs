@@ -9,6 +9,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::sidecar::{self, Generated, Need, Sidecar};
 use super::{Card, Layer, Layers, OVERVIEW_TOKENS, Source, Summary, digest, limit};
 use crate::markdown::{Frontmatter, prose};
+use crate::store::files::OVERVIEW_FILE;
 use crate::store::layout::{Area, SKILL_FILE};
 use crate::store::{CONFIG_FILE, Node};
 use crate::tokens;
@@ -111,6 +112,7 @@ impl Layers<'_> {
             child.address.as_str() != CONFIG_FILE
                 && (!child.is_dir || self.store.holds_files(&child.address))
         });
+        self.keep_quotable(&mut children, folder.join(OVERVIEW_FILE));
         let named = |stem: &str| {
             let is_it = |child: &&Node| {
                 !child.is_dir

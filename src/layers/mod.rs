@@ -5,6 +5,7 @@
 
 mod code;
 mod digest;
+mod discretion;
 mod folder;
 pub mod note;
 pub mod sidecar;
@@ -16,10 +17,11 @@ use std::sync::{Arc, Mutex, PoisonError};
 use rustc_hash::FxHashMap;
 use serde::{Serialize, Serializer};
 
+use self::discretion::Discretion;
 use self::sidecar::Sidecar;
-pub use self::summarize::{Change, SidecarChange, refresh, summarize};
-pub(crate) use self::summarize::{apply, is_summarised, outdated};
-pub use self::written_by_model::summarize_with_model;
+pub use self::summarize::{Change, SidecarChange, refresh};
+pub(crate) use self::summarize::{is_summarised, outdated, to_summarize};
+pub(crate) use self::written_by_model::{ModelTask, model_subjects};
 use crate::store::files::Note;
 use crate::store::walk::SkipReason;
 use crate::store::{Node, Store};
@@ -93,11 +95,13 @@ pub struct Card {
 pub struct Layers<'a> {
     store: &'a Store,
     cards: Mutex<FxHashMap<Address, Arc<Card>>>,
+    /// Set when the text is to be stored in sidecars.
+    discretion: Option<Discretion>,
 }
 
 impl<'a> Layers<'a> {
     pub fn new(store: &'a Store) -> Self {
-        Self { store, cards: Mutex::default() }
+        Self { store, cards: Mutex::default(), discretion: None }
     }
 
     /// The title, abstract and size of a file or folder.
@@ -106,6 +110,7 @@ impl<'a> Layers<'a> {
         if let Some(card) = cards().get(&node.address) {
             return Arc::clone(card);
         }
+        self.discretion.iter().for_each(|it| it.note_quoted(self.store, &node.address));
         let card = Arc::new(if node.is_dir {
             self.folder_card(&node.address)
         } else {

@@ -154,7 +154,7 @@ impl Sidecar {
         store.read_bytes(address).ok().map(|bytes| Self::parse(&bytes))
     }
 
-    fn parse(bytes: &[u8]) -> Self {
+    pub fn parse(bytes: &[u8]) -> Self {
         let mut sidecar = Self { crlf: line_ending(bytes) == "\r\n", ..Self::default() };
         let lines: Vec<&[u8]> = bytes.split_inclusive(|&byte| byte == b'\n').collect();
         let is = |line: &[u8], marker: &str| {

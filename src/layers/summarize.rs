@@ -1,4 +1,4 @@
-//! Writes folder sidecars, and keeps them current when a command changes a note.
+//! Works out which folder sidecars are missing or out of date.
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::sidecar::{self, Sidecar};
 use super::{Layer, Layers};
 use crate::error::Result;
-use crate::store::init::{ATTRIBUTES_FILE, MERGE_ATTRIBUTES};
+
 use crate::store::layout::Area;
 use crate::store::{Node, Store};
 use crate::uri::Address;
@@ -23,6 +23,12 @@ pub struct SidecarChange {
     /// The new content; empty for a removal.
     #[serde(skip)]
     pub bytes: Vec<u8>,
+    /// The content that it was worked out from; `None` if there was no file.
+    #[serde(skip)]
+    pub old: Option<Vec<u8>>,
+    /// Whether it draws on a note that only its owner can read.
+    #[serde(skip)]
+    pub is_private: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -33,23 +39,17 @@ pub enum Change {
     Remove,
 }
 
-/// Brings the sidecars of `folders` and all below them up to date, deepest first. Folders above
-/// them are updated too if they have sidecars already, since they quote these.
-pub fn summarize(store: &Store, folders: &[Address], dry_run: bool) -> Result<Vec<SidecarChange>> {
-    store.require_deliberate_root()?;
-    let _lock = if dry_run { None } else { Some(store.lock()?) };
-    let below =
-        folders.iter().flat_map(|folder| store.descendants(folder)).filter(|node| node.is_dir);
-    let asked: BTreeSet<Address> =
-        below.map(|node| node.address).chain(folders.iter().cloned()).collect();
+/// What it would take to bring the sidecars of `folders` and all below them up to date, deepest
+/// first. Folders above them count too if they have sidecars already, since they quote these.
+pub(crate) fn to_summarize(store: &Store, folders: &[Address]) -> Vec<SidecarChange> {
+    let below = folders.iter().flat_map(|top| {
+        let inside = store.descendants(top).into_iter().filter(|node| node.is_dir);
+        let repository = store.nested_repository(top);
+        inside.map(|node| node.address).filter(move |it| store.nested_repository(it) == repository)
+    });
+    let asked: BTreeSet<Address> = below.chain(folders.iter().cloned()).collect();
     let above = folders.iter().flat_map(Address::ancestors);
-    let changes =
-        plan(store, asked.iter().cloned().chain(above).collect(), |folder| asked.contains(folder));
-    if !dry_run {
-        apply(store, &changes)?;
-        store.add_lines(&Address::parse(ATTRIBUTES_FILE)?, &MERGE_ATTRIBUTES)?;
-    }
-    Ok(changes)
+    plan(store, asked.iter().cloned().chain(above).collect(), |folder| asked.contains(folder))
 }
 
 /// Updates the sidecars above files or folders that a command has just written, moved or removed.
@@ -60,10 +60,14 @@ pub fn refresh(store: &Store, changed: &[Address]) -> Result<Vec<SidecarChange>>
     Ok(changes)
 }
 
-/// What it would take to bring those of `folders` that are summarised up to date.
+/// What it would take to bring those of `folders` that are summarised up to date. A new folder
+/// gets sidecars if a folder above it, in the same repository, has them.
 pub(crate) fn outdated(store: &Store, folders: BTreeSet<Address>) -> Vec<SidecarChange> {
     plan(store, folders, |folder| {
-        is_summarised(store, folder) || folder.ancestors().any(|above| is_summarised(store, &above))
+        let summarised = folder.and_ancestors().find(|above| is_summarised(store, above));
+        summarised.is_some_and(|above| {
+            above == *folder || store.nested_repository(&above) == store.nested_repository(folder)
+        })
     })
 }
 
@@ -85,8 +89,14 @@ fn plan(
         .filter(|folder| Area::of(folder).is_none() && store.path(folder).is_dir())
         .filter(|folder| store.refuse_links(folder).is_ok())
         .collect();
+    // What a sparse checkout leaves out has not been deleted, and cannot be described either.
+    let partial: BTreeSet<Address> =
+        store.outside_sparse_checkout().iter().flat_map(Address::ancestors).collect();
+    for folder in folders.extract_if(.., |folder| partial.contains(folder)) {
+        tracing::debug!(%folder, "sidecars left alone: the checkout lacks part of the folder");
+    }
     folders.sort_by_cached_key(|folder| Reverse(folder.parts().count()));
-    let layers = Layers::new(store);
+    let layers = Layers::for_sidecars(store);
     let mut changes = Vec::new();
     for level in folders.chunk_by(|a, b| a.parts().count() == b.parts().count()) {
         changes.par_extend(
@@ -103,7 +113,8 @@ fn plan_folder(layers: &Layers, folder: &Address, may_create: bool) -> Vec<Sidec
     let contents = std::cell::LazyCell::new(|| layers.contents(folder));
     let change = |layer| {
         let address = sidecar::address(&node, layer);
-        let stored = Sidecar::read(layers.store, &address);
+        let old = layers.store.read_bytes(&address).ok();
+        let stored = old.as_deref().map(Sidecar::parse);
         if stored.is_none() && layers.store.path(&address).symlink_metadata().is_ok() {
             layers.store.reporter().warn(format!(
                 "skipped {}: it is not a readable file",
@@ -120,10 +131,13 @@ fn plan_folder(layers: &Layers, folder: &Address, may_create: bool) -> Vec<Sidec
         if contents.children.is_empty()
             && stored.as_ref().is_none_or(|stored| stored.written().is_empty())
         {
+            let (action, bytes) = (Change::Remove, Vec::new());
             return stored.map(|_| SidecarChange {
                 address,
-                action: Change::Remove,
-                bytes: Vec::new(),
+                action,
+                bytes,
+                old,
+                is_private: false,
             });
         }
         let generated = layers.generate(folder, &contents, layer);
@@ -142,6 +156,8 @@ fn plan_folder(layers: &Layers, folder: &Address, may_create: bool) -> Vec<Sidec
             address,
             action,
             bytes: stored.unwrap_or_default().with_region(&generated.lines()),
+            old,
+            is_private: layers.has_quoted_private(folder),
         })
     };
     [Layer::Abstract, Layer::Overview]
@@ -151,7 +167,7 @@ fn plan_folder(layers: &Layers, folder: &Address, may_create: bool) -> Vec<Sidec
         .collect()
 }
 
-pub(crate) fn apply(store: &Store, changes: &[SidecarChange]) -> Result<()> {
+fn apply(store: &Store, changes: &[SidecarChange]) -> Result<()> {
     changes.iter().try_for_each(|change| match change.action {
         Change::Remove => store.remove(&change.address),
         Change::Create | Change::Update => store.write(&change.address, &change.bytes),

@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use super::sidecar::{self, Sidecar};
 use super::summarize::{Change, SidecarChange};
 use super::{ABSTRACT_TOKENS, Layer, Layers, note};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::model::llm::{self, LanguageModel};
 use crate::store::files::{ABSTRACT_FILE, Note, OVERVIEW_FILE};
 use crate::store::layout::Area;
@@ -57,28 +57,23 @@ impl Layers<'_> {
                 [ABSTRACT_FILE, OVERVIEW_FILE].iter().find_map(|end| name[1..].strip_suffix(end));
             let file = Node::file(folder.resolve(described?).ok()?);
             let address = folder.join(name);
-            let stored = Sidecar::read(self.store, &address).filter(Sidecar::has_model_text)?;
+            let old = self.store.read_bytes(&address).ok();
+            let stored = old.as_deref().map(Sidecar::parse).filter(Sidecar::has_model_text)?;
             let bytes = self
                 .model_text(&stored, &file)
                 .is_none()
                 .then(|| stored.without_model_text().bytes())?;
             let action =
                 if bytes.trim_ascii().is_empty() { Change::Remove } else { Change::Update };
-            Some(SidecarChange { address, action, bytes })
+            Some(SidecarChange { address, action, bytes, old, is_private: false })
         };
         names.iter().filter_map(change).collect()
     }
 }
 
-/// Has `model` summarise every note and folder at or below `nodes` that lacks a current summary,
-/// notes first and then folders from the deepest up. Each is saved as it comes, so a failed run
-/// loses nothing. With no model, it only lists what would be written.
-pub fn summarize_with_model(
-    store: &Store,
-    nodes: &[Node],
-    model: Option<&LanguageModel>,
-) -> Result<Vec<SidecarChange>> {
-    store.require_deliberate_root()?;
+/// The notes and folders at or below `nodes` that a model can summarise: notes first, and then
+/// folders from the deepest up, so that each is read after all that is below it has been written.
+pub(crate) fn model_subjects(store: &Store, nodes: &[Node]) -> Vec<Node> {
     let below =
         nodes.iter().filter(|node| node.is_dir).flat_map(|node| store.descendants(&node.address));
     let mut all: Vec<Node> = below.chain(nodes.iter().cloned()).collect();
@@ -89,17 +84,29 @@ pub fn summarize_with_model(
         (node.is_dir, Reverse(node.address.parts().count()), node.address.clone())
     });
     all.dedup();
-    let mut changes = Vec::new();
-    // A folder is read only after all that is below it has been written, so no card goes stale.
-    let layers = Layers::new(store);
-    for (done, node) in (0..).zip(&all) {
-        let Some(subject) = layers.subject(node).filter(|text| !text.trim().is_empty()) else {
-            continue;
-        };
+    all
+}
+
+/// A note or folder that lacks a current summary.
+pub(crate) struct ModelTask<'a> {
+    layers: &'a Layers<'a>,
+    node: &'a Node,
+    note: Option<Note>,
+    subject: String,
+    wanted: Vec<Layer>,
+}
+
+impl<'a> ModelTask<'a> {
+    /// `None` if there is nothing for a model to write.
+    pub fn of(layers: &'a Layers<'a>, node: &'a Node) -> Option<Self> {
+        let mut quotable = vec![node.clone()];
+        layers.keep_quotable(&mut quotable, sidecar::address(node, Layer::Overview));
+        let subject = layers.subject(quotable.first()?).filter(|text| !text.trim().is_empty())?;
         let note = (!node.is_dir).then(|| Note::new(node.address.clone(), subject.clone()));
         let hash = hash(&subject);
         let is_wanted = |layer: &Layer| {
-            let stored = Sidecar::read(store, &sidecar::address(node, *layer)).unwrap_or_default();
+            let address = sidecar::address(node, *layer);
+            let stored = Sidecar::read(layers.store, &address).unwrap_or_default();
             let is_described =
                 *layer == Layer::Abstract && note.as_ref().and_then(note::description).is_some();
             let is_a_persons =
@@ -108,35 +115,29 @@ pub fn summarize_with_model(
         };
         let wanted: Vec<Layer> =
             [Layer::Abstract, Layer::Overview].into_iter().filter(is_wanted).collect();
-        let reply = match model.filter(|_| !wanted.is_empty()) {
-            Some(model) => ask(model, node, note.as_ref(), &subject).map_err(|error| Error {
-                message: format!(
-                    "cannot summarise {}: {}",
-                    store.show(&node.address),
-                    error.message
-                ),
-                hint: format!("{}; what is done is kept, so run the command again", error.hint),
-                ..error
-            })?,
-            None => String::new(),
-        };
-        let _lock = model.filter(|_| !wanted.is_empty()).map(|_| store.lock()).transpose()?;
-        for layer in wanted {
-            let address = sidecar::address(node, layer);
-            let stored = Sidecar::read(store, &address);
-            let action = if stored.is_some() { Change::Update } else { Change::Create };
-            let bytes =
-                stored.unwrap_or_default().with_model_text(&hash, &part_of(&reply, layer)).bytes();
-            if model.is_some() {
-                store.write(&address, &bytes)?;
-            }
-            changes.push(SidecarChange { address, action, bytes });
-        }
-        if model.is_some() {
-            store.reporter().progress(crate::report::Task::Summarize, done + 1, all.len() as u64);
-        }
+        (!wanted.is_empty()).then_some(Self { layers, node, note, subject, wanted })
     }
-    Ok(changes)
+
+    pub fn ask(&self, model: &LanguageModel) -> Result<String> {
+        ask(model, self.node, self.note.as_ref(), &self.subject)
+    }
+
+    /// The changes that put the model's `reply` into the sidecars as they are now.
+    pub fn changes(&self, reply: &str) -> Vec<SidecarChange> {
+        let (store, owner) = (self.layers.store, &self.node.address);
+        let is_private =
+            self.layers.has_quoted_private(owner) || store.is_private(&store.path(owner));
+        let change = |&layer: &Layer| {
+            let address = sidecar::address(self.node, layer);
+            let old = store.read_bytes(&address).ok();
+            let action = if old.is_some() { Change::Update } else { Change::Create };
+            let stored = old.as_deref().map(Sidecar::parse).unwrap_or_default();
+            let bytes =
+                stored.with_model_text(&hash(&self.subject), &part_of(reply, layer)).bytes();
+            SidecarChange { address, action, bytes, old, is_private }
+        };
+        self.wanted.iter().map(change).collect()
+    }
 }
 
 fn ask(model: &LanguageModel, node: &Node, note: Option<&Note>, subject: &str) -> Result<String> {

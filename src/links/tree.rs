@@ -14,6 +14,7 @@ use super::nearest::Name;
 use super::relations;
 use crate::store::files::is_sidecar;
 use crate::store::layout::Area;
+use crate::store::walk::Skipped;
 use crate::store::{Node, Store};
 use crate::uri::Address;
 
@@ -24,12 +25,14 @@ pub(crate) struct Inventory {
     pub nodes: Vec<Node>,
     /// Abstracts, overviews and relations, which walks leave out. Sorted too.
     pub sidecars: Vec<Address>,
+    /// Symbolic links, and what cannot be read. Sorted too.
+    pub skipped: Vec<Skipped>,
 }
 
 impl Inventory {
     pub fn of(store: &Store) -> Self {
-        let nodes = store.descendants(&Address::root());
-        let mut inventory = Self { nodes, sidecars: Vec::new() };
+        let (nodes, skipped) = store.survey(&Address::root());
+        let mut inventory = Self { nodes, sidecars: Vec::new(), skipped };
         let folders: Vec<Address> = inventory.folders().collect();
         inventory.sidecars =
             folders.par_iter().flat_map_iter(|at| sidecars_in(store, at)).collect();

@@ -89,6 +89,20 @@ impl RawText {
         (at..at, lines.replace("\r\n", "\n").replace('\n', self.newline))
     }
 
+    /// The bytes that add `input` at the end, on a new line. Input in an encoding such as Latin-1
+    /// keeps its bytes, and gives `None` if the file is plainly in another.
+    pub fn addition(&self, input: &[u8]) -> Option<Vec<u8>> {
+        let lines = |text: &str| self.insertion(self.text.len(), text).1;
+        if Encoding::for_bom(input).is_some() || str::from_utf8(input).is_ok() {
+            return Some(self.encode(&lines(&super::decode(input))));
+        }
+        let is_unicode =
+            self.bom > 0 || (!self.bytes.is_ascii() && str::from_utf8(&self.bytes).is_ok());
+        // One character for each byte, and back.
+        let text: String = input.iter().copied().map(char::from).collect();
+        (!is_unicode).then(|| lines(&text).chars().map(|c| c as u8).collect())
+    }
+
     fn width(&self, text: &str) -> usize {
         if self.encoding == UTF_8 { text.len() } else { 2 * text.encode_utf16().count() }
     }

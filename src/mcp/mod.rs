@@ -70,7 +70,7 @@ impl Server {
         });
         let run = move || {
             let store = Store::open(&Location::At(env.cwd.clone()), env)?;
-            viking::edit::finish_interrupted(&store);
+            viking::transaction::Transaction::recover(&store);
             work(&store)
         };
         let outcome = tokio::task::spawn_blocking(run).await.unwrap_or_else(|panic| {

@@ -116,7 +116,7 @@ fn specs() -> [Spec; 14] {
             &["uri", "content"],
             json!({
                 "uri": text, "content": text, "layer": number,
-                "mode": one_of(&["replace", "append", "create"]),
+                "mode": one_of(&["replace", "append", "create"]), "allow_empty": flag,
             }),
         ),
         spec(

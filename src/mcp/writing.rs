@@ -23,12 +23,19 @@ pub struct Write {
     content: String,
     layer: Option<u8>,
     mode: Option<WriteMode>,
+    #[serde(default)]
+    allow_empty: bool,
 }
 
 pub fn write(store: &Store, write: Write) -> Result<Answer> {
-    let (address, layer) = (store.address(&write.uri)?, layer(write.layer)?);
-    let mode = write.mode.unwrap_or(WriteMode::Replace);
-    Answer::of(&edit::write(store, &address, layer, write.content.as_bytes(), mode, false)?)
+    let write = edit::Write {
+        target: &write.uri,
+        layer: layer(write.layer)?,
+        input: write.content.as_bytes(),
+        mode: write.mode.unwrap_or(WriteMode::Replace),
+        allow_empty: write.allow_empty,
+    };
+    Answer::of(&edit::write(store, &write, false)?)
 }
 
 #[derive(Deserialize)]

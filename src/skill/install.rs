@@ -1,27 +1,26 @@
 //! Putting skills into a store.
 //!
-//! A skill is written whole in the work folder and then changes places with the old one, so a
-//! reader or a crash sees one version or the other. Where the file system cannot exchange folders,
-//! two renames go through the journal.
+//! All the skills of one command are one transaction. A skill that is replaced keeps the hidden and
+//! ignored files that someone put in its folder.
 
-use std::path::{Path, PathBuf};
+use std::collections::BTreeSet;
+use std::path::PathBuf;
 
 use serde::Serialize;
 
 use super::Skill;
 use super::source::{self, Bundle};
-use crate::archive::unpack::{self, Limits, Member};
-use crate::edit::{self, Action};
-use crate::error::{Code, Error, IoContext, Result};
-use crate::store::files::is_sidecar;
-use crate::store::journal::{self, Step};
-use crate::store::layout::SKILL_FILE;
-use crate::store::lock::work_folder;
-use crate::store::{Node, Store, durable};
-use crate::uri::Address;
 
-/// An installed skill that has outgrown this differs from any that can be added.
-const COMPARED: Limits = Limits { files: 2000, total_mb: 10, file_mb: 10 };
+use crate::archive::unpack::Member;
+use crate::edit::{self, Action};
+use crate::error::{Code, Error, Result};
+use crate::store::attributes::is_executable;
+use crate::store::files::{is_sidecar, owner_of_sidecar};
+
+use crate::store::layout::SKILL_FILE;
+use crate::store::{Node, Store};
+use crate::transaction::{Run, Transaction};
+use crate::uri::Address;
 
 /// What became of one skill.
 #[derive(Debug, Serialize)]
@@ -51,51 +50,66 @@ pub fn add(
             return Err(Error::new(Code::Conflict, message, "move it, or choose another --to"));
         }
     }
-    let lock = if dry_run { None } else { Some(store.lock()?) };
+    let mut tx = Transaction::begin(store, Run::dry_if(dry_run))?;
     let mut added = Vec::new();
-    for (bundle, folder) in bundles.iter().zip(&folders) {
-        let path = store.path(folder);
-        let action = match path.exists() {
-            true if is_installed(bundle, &path) => Action::Keep,
-            true => Action::Update,
-            false => Action::Create,
-        };
-        if let Some(lock) = lock.as_ref().filter(|_| action != Action::Keep) {
-            install(store, bundle, folder)?;
-            store.sweep(lock);
-        }
-        let skill = Skill::new(folder.clone(), &bundle.text);
+    for (bundle, folder) in bundles.iter().zip(folders) {
+        let action = install(&mut tx, bundle, &folder)?;
+        let skill = Skill::new(folder, &bundle.text);
         added.push(Added { skill, action, files: bundle.files.len() });
     }
-    if !dry_run {
-        edit::refresh(store, folders.iter())?;
-    }
-    Ok(added)
+    tx.commit().map(|_| added)
 }
 
-/// Sidecars do not count, since viking adds them itself.
-fn is_installed(bundle: &Bundle, folder: &Path) -> bool {
-    let counts = |file: &&Member| !is_sidecar(file.path.name());
-    unpack::read_folder(folder, COMPARED).is_ok_and(|mut old| {
-        old.sort_by(|a, b| a.path.cmp(&b.path));
-        old.iter().filter(counts).eq(bundle.files.iter().filter(counts))
-    })
-}
+fn install(tx: &mut Transaction, bundle: &Bundle, folder: &Address) -> Result<Action> {
+    let store = tx.store();
+    let files: Vec<_> = bundle.files.iter().map(|it| (folder.join(it.path.as_str()), it)).collect();
+    let wanted: BTreeSet<&Address> = files.iter().map(|(address, _)| address).collect();
+    let needed: BTreeSet<Address> = wanted.iter().flat_map(|file| file.and_ancestors()).collect();
 
-/// The caller holds the store's lock.
-fn install(store: &Store, bundle: &Bundle, folder: &Address) -> Result<()> {
-    let (new, old) = (work_folder().join("new-skill"), work_folder().join("old-skill"));
-    for member in &bundle.files {
-        let path = store.path(&new).join(member.path.as_str());
-        durable::create(&path, &member.bytes, member.executable)
-            .at("write", &store.path(folder))?;
+    // What the old version has and the new one lacks, with its sidecars.
+    let (shown, _) = store.survey(folder);
+    let shown: BTreeSet<Address> = shown.into_iter().map(|node| node.address).collect();
+    let (mut dropped, mut kept) = (Vec::new(), Vec::new());
+    for entry in walkdir::WalkDir::new(store.path(folder)).min_depth(1).into_iter().flatten() {
+        let Some(address) = Address::below(store.root(), entry.path()) else { continue };
+        let owner = owner_of_sidecar(&address).unwrap_or_else(|| address.clone());
+        let is_dir = entry.file_type().is_dir();
+        let is_in_the_way = needed.contains(&address) && is_dir == wanted.contains(&address);
+        if is_in_the_way || (!is_dir && shown.contains(&owner) && !needed.contains(&owner)) {
+            dropped.push(address);
+        } else if !is_dir && !needed.contains(&address) && !is_sidecar(address.name()) {
+            kept.push(address);
+        }
     }
-    let arrive = Step::Rename { from: new.clone(), to: folder.clone() };
-    if !store.path(folder).exists() {
-        journal::run(store, &[arrive])
-    } else if store.exchange(&new, folder)? {
-        Ok(())
-    } else {
-        journal::run(store, &[Step::Rename { from: folder.clone(), to: old }, arrive])
+    // Sidecars do not count, since viking adds them itself.
+    let differs = |(address, member): &(Address, &Member)| {
+        let has_mode = |file| is_executable(&file) == member.executable || cfg!(windows);
+        !is_sidecar(address.name())
+            && !(store.read_bytes(address).is_ok_and(|old| old == member.bytes)
+                && store.path(address).metadata().is_ok_and(has_mode))
+    };
+    if dropped.is_empty() && !files.iter().any(differs) {
+        return Ok(Action::Keep);
     }
+
+    edit::refuse_repository(store, folder)?;
+    for address in &dropped {
+        tx.remove(address)?;
+        address.ancestors().take_while(|it| it != folder).for_each(|it| tx.remove_if_empty(&it));
+    }
+    for (address, member) in &files {
+        tx.write(address, member.bytes.clone())?;
+        tx.set_executable(address, member.executable);
+        if bundle.is_private(store, &member.path) {
+            tx.keep_private(address);
+        }
+    }
+    let reporter = store.reporter();
+    for file in dropped.iter().filter(|file| !is_sidecar(file.name())) {
+        reporter.warn(format!("this removes {}, which the new version lacks", store.show(file)));
+    }
+    if let Some(file) = kept.first() {
+        reporter.warn(format!("kept hidden or ignored files, such as {}", store.show(file)));
+    }
+    Ok(if store.path(folder).exists() { Action::Update } else { Action::Create })
 }

@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use crate::archive::unpack::{self, Limits, Member};
 use crate::error::{Code, Error, IoContext, Result};
 use crate::markdown::{self, Frontmatter};
-use crate::store::is_reserved;
 use crate::store::layout::SKILL_FILE;
+use crate::store::{Store, is_reserved};
 use crate::uri::Address;
 
 const SKILL: Limits = Limits { files: 500, total_mb: 5, file_mb: 5 };
@@ -25,6 +25,15 @@ pub struct Bundle {
     pub text: String,
     /// From its own folder, in order.
     pub files: Vec<Member>,
+    /// Its folder, which may be a place in an archive.
+    origin: PathBuf,
+}
+
+impl Bundle {
+    /// Whether only its owner could read `file` where it came from.
+    pub fn is_private(&self, store: &Store, file: &Address) -> bool {
+        store.is_private(&self.origin.join(file.as_str()))
+    }
 }
 
 /// The skills in all `sources`, by name.
@@ -136,7 +145,8 @@ fn check(origin: &Path, mut files: Vec<Member>) -> Result<Bundle> {
         ));
     }
     files.sort_by(|a, b| a.path.cmp(&b.path));
-    Ok(Bundle { name: fields.text("name").unwrap_or_default().to_owned(), text, files })
+    let name = fields.text("name").unwrap_or_default().to_owned();
+    Ok(Bundle { name, text, files, origin: origin.to_owned() })
 }
 
 fn missing(source: &Path) -> Error {

@@ -29,24 +29,6 @@ pub(crate) fn draft(folder: &Path) -> io::Result<tempfile::NamedTempFile> {
     tempfile::Builder::new().prefix(".viking-tmp-").make_in(folder, |path| File::create_new(path))
 }
 
-/// Writes a new file in a folder that no reader sees yet.
-pub(crate) fn create(path: &Path, bytes: &[u8], is_executable: bool) -> io::Result<()> {
-    fault::point("create")?;
-    create_folder(parent(path))?;
-    let mut options = File::options();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(
-        &mut options,
-        if is_executable { 0o777 } else { 0o666 },
-    );
-    #[cfg(not(unix))]
-    let _ = is_executable;
-    let mut file = options.write(true).create_new(true).open(path)?;
-    file.write_all(bytes)?;
-    file.sync_all()?;
-    sync_folder(parent(path))
-}
-
 pub(super) fn remove(path: &Path, is_dir: bool) -> io::Result<()> {
     fault::point("remove")?;
     if is_dir { fs::remove_dir_all(path) } else { fs::remove_file(path) }?;
@@ -60,29 +42,81 @@ pub(super) fn rename(from: &Path, to: &Path) -> io::Result<()> {
     sync_folder(parent(to)).and_then(|()| sync_folder(parent(from)))
 }
 
-/// Makes two folders change places, and says whether the file system could. Windows and network
-/// file systems cannot.
-pub(super) fn exchange(a: &Path, b: &Path) -> io::Result<bool> {
-    fault::point("exchange")?;
-    if fault::forbids_exchange() || !try_exchange(a, b) {
-        return Ok(false);
+/// Renames `from` to a name that must be free.
+pub(crate) fn rename_new(from: &Path, to: &Path) -> io::Result<()> {
+    rename_with(from, to, Rename::NoReplace).unwrap_or_else(|| match to.symlink_metadata() {
+        Ok(_) => Err(ErrorKind::AlreadyExists.into()),
+        Err(_) => fs::rename(from, to),
+    })
+}
+
+/// Puts the file `new` in the place of `old` in one step. The old file is then at `new` or, where
+/// the file system cannot exchange two names, at `backup`.
+pub(crate) fn swap(new: &Path, old: &Path, backup: &Path) -> io::Result<()> {
+    rename_with(new, old, Rename::Exchange).unwrap_or_else(|| {
+        // A copy onto an earlier attempt's link would empty the file itself.
+        _ = fs::remove_file(backup);
+        fs::hard_link(old, backup).or_else(|_| fs::copy(old, backup).map(drop))?;
+        fs::rename(new, old)
+    })
+}
+
+enum Rename {
+    NoReplace,
+    Exchange,
+}
+
+/// `None` where there is no such call, as on Windows and on network file systems.
+fn rename_with(from: &Path, to: &Path, how: Rename) -> Option<io::Result<()>> {
+    #[cfg(any(target_os = "linux", target_vendor = "apple"))]
+    if !fault::forbids_exchange() {
+        use rustix::fs::{CWD, RenameFlags, renameat_with};
+        use rustix::io::Errno;
+
+        let flags = match how {
+            Rename::NoReplace => RenameFlags::NOREPLACE,
+            Rename::Exchange => RenameFlags::EXCHANGE,
+        };
+        return match renameat_with(CWD, from, CWD, to, flags) {
+            Err(Errno::INVAL | Errno::NOSYS | Errno::NOTSUP) => None,
+            renamed => Some(renamed.map_err(Into::into)),
+        };
     }
-    sync_folder(parent(b)).and_then(|()| sync_folder(parent(a))).map(|()| true)
+    _ = (from, to, how);
+    None
 }
 
-#[cfg(any(target_os = "linux", target_vendor = "apple"))]
-fn try_exchange(a: &Path, b: &Path) -> bool {
-    use rustix::fs::{CWD, RenameFlags, renameat_with};
-    renameat_with(CWD, a, CWD, b, RenameFlags::EXCHANGE).is_ok()
+/// Writes `bytes` into the file itself, so that all its names see them. A crash can tear it.
+pub(crate) fn overwrite(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let mut file = File::options().write(true).open(path)?;
+    file.write_all(bytes)?;
+    // Only a kill matters here: cutting a file short needs no space.
+    _ = fault::point("truncate");
+    file.set_len(bytes.len() as u64).and_then(|()| file.sync_all())
 }
 
-#[cfg(not(any(target_os = "linux", target_vendor = "apple")))]
-fn try_exchange(_: &Path, _: &Path) -> bool {
-    false
+/// What tells the mount that `path` is on from others. No rename leads from one to another.
+pub(crate) fn mount_of(path: &Path) -> Option<u64> {
+    #[cfg(target_os = "linux")]
+    {
+        use rustix::fs::{AtFlags, CWD, StatxFlags, statx};
+
+        // Two bind mounts of one disk have the same device.
+        if let Ok(entry) = statx(CWD, path, AtFlags::SYMLINK_NOFOLLOW, StatxFlags::MNT_ID)
+            && entry.stx_mask & StatxFlags::MNT_ID.bits() != 0
+        {
+            return Some(entry.stx_mnt_id);
+        }
+    }
+    let entry = path.symlink_metadata().ok()?;
+    #[cfg(unix)]
+    return Some(std::os::unix::fs::MetadataExt::dev(&entry));
+    #[cfg(not(unix))]
+    return Some((entry, 0).1);
 }
 
 /// Makes a folder and those above it.
-pub(super) fn create_folder(folder: &Path) -> io::Result<()> {
+pub(crate) fn create_folder(folder: &Path) -> io::Result<()> {
     let is_missing = |above: &&Path| !above.as_os_str().is_empty() && !above.is_dir();
     let missing: Vec<&Path> = folder.ancestors().take_while(is_missing).collect();
     if !missing.is_empty() {
@@ -91,11 +125,11 @@ pub(super) fn create_folder(folder: &Path) -> io::Result<()> {
     missing.into_iter().try_for_each(|made| sync_folder(parent(made)))
 }
 
-pub(super) fn parent(path: &Path) -> &Path {
+pub(crate) fn parent(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-fn sync_folder(folder: &Path) -> io::Result<()> {
+pub(crate) fn sync_folder(folder: &Path) -> io::Result<()> {
     use ErrorKind::{InvalidInput, PermissionDenied, Unsupported};
     match File::open(folder).and_then(|folder| folder.sync_all()) {
         // Windows and some network file systems cannot flush a folder.

@@ -216,18 +216,11 @@ impl Store {
         })
     }
 
-    /// Makes `new` and `old` change places in one step, and says whether the file system could.
-    pub(crate) fn exchange(&self, new: &Address, old: &Address) -> Result<bool> {
-        self.logged(&[new, old], |_| {
-            durable::exchange(&self.path(new), &self.path(old))
-                .map_err(|error| Error::io("replace", self.show(old), &error))
-        })
-    }
-
     /// Whether something stands in the way of renaming `from` to `to`. On macOS and Windows, a name
     /// that differs only in case is the same file, so there the folder's listing decides.
     pub(crate) fn is_taken(&self, from: &Address, to: &Address) -> bool {
-        let stat = |address| fs::metadata(self.path(address)).ok().map(|file| Stat::from(&file));
+        let stat =
+            |address| fs::symlink_metadata(self.path(address)).ok().map(|file| Stat::from(&file));
         let there = stat(to);
         if from == to || there.is_none() || there != stat(from) {
             return there.is_some();

@@ -6,6 +6,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::checkout::is_linked_worktree;
 use super::config::MAX_SETTINGS_KIB;
 use super::walk::IGNORE_FILES;
 use crate::error::{Code, Error, Result};
@@ -39,9 +40,13 @@ impl Gate {
         }
     }
 
-    /// Whether a folder below the root may be entered. If not, a warning says why.
+    /// Whether a folder below the root may be entered. If that is a surprise, a warning says why not.
     pub fn admits(&self, folder: &Path) -> bool {
         let below = folder.strip_prefix(&self.root).unwrap_or(folder);
+        if is_linked_worktree(folder) {
+            tracing::debug!(folder = %below.display(), "skipped: it is another git worktree");
+            return false;
+        }
         let fault = match below.components().count() > MAX_DEPTH {
             true => Some(format!("it is over {MAX_DEPTH} folders deep")),
             false => self.fault(folder),

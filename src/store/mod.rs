@@ -3,9 +3,11 @@
 //! Nothing here follows a symbolic link below the root, so a cloned store cannot reach outside
 //! itself.
 
+pub(crate) mod attributes;
+mod checkout;
 mod commit;
 pub mod config;
-pub mod demo;
+
 pub(crate) mod durable;
 mod environment;
 pub(crate) mod fault;
@@ -20,6 +22,7 @@ pub(crate) mod lock;
 mod openviking;
 pub mod origins;
 mod outside;
+pub mod privacy;
 pub mod repository;
 mod resolve;
 mod root;
@@ -78,6 +81,7 @@ impl Store {
         let cwd = env.cwd.canonicalize().at("enter", &env.cwd)?;
         let env = Environment { cwd, ..env };
         let (root, rule) = root::find(location, &env)?;
+        tracing::debug!(root = %root.display(), ?rule, "opened the store");
         let here = env
             .cwd
             .strip_prefix(&root)

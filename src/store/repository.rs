@@ -40,6 +40,8 @@ impl Repository {
 
     fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new("git");
+        // `status` would otherwise take the index's lock, and a person's own git would fail.
+        command.env("GIT_OPTIONAL_LOCKS", "0");
         command.env(LITERAL_PATHS, "1").args(args).current_dir(&self.top);
         command
     }
@@ -51,7 +53,7 @@ impl Repository {
     }
 
     /// Runs a command on `paths`, however many there are.
-    pub(super) fn with_paths(&self, args: &[&str], paths: &[&str]) -> Result<()> {
+    pub(super) fn with_paths(&self, args: &[&str], paths: &[String]) -> Result<()> {
         let mut command = self.command(args);
         run(
             command.args(["--pathspec-from-file=-", "--pathspec-file-nul"]),

@@ -1,11 +1,11 @@
 //! Finding a store's root.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::{CONFIG_FILE, Environment, openviking};
+use super::checkout::is_linked_worktree;
+use super::{CONFIG_FILE, Environment, openviking, privacy};
 use crate::error::{Code, Error, IoContext, Result};
 
 /// Which store to open.
@@ -62,12 +62,17 @@ fn by_rule(location: &Location, env: &Environment) -> Result<(PathBuf, RootRule)
         }
         Location::Personal => {
             let root = &env.personal_root;
-            fs::create_dir_all(root).at("create", root)?;
+            privacy::create_folder(root).at("create", root)?;
             Ok((root.canonicalize().at("open", root)?, RootRule::Personal))
         }
         Location::Nearest => {
-            let marked = env.cwd.ancestors().find(|folder| folder.join(CONFIG_FILE).is_file());
-            Ok(match (marked, work_tree(env)) {
+            // A worktree that lies inside a store is no part of it.
+            let top = work_tree(env);
+            let worktree = top.filter(|top| is_linked_worktree(top));
+            let mut folders =
+                env.cwd.ancestors().take_while(|it| worktree.is_none_or(|top| it.starts_with(top)));
+            let marked = folders.find(|folder| folder.join(CONFIG_FILE).is_file());
+            Ok(match (marked, top) {
                 (Some(root), _) => (root.to_owned(), RootRule::Config),
                 (None, Some(root)) => (root.to_owned(), RootRule::Git),
                 (None, None) => (env.cwd.clone(), RootRule::CurrentFolder),

@@ -115,9 +115,22 @@ impl Store {
 
     /// The files and folders below `folder`, sorted by address. What cannot be read is reported.
     pub(crate) fn descendants(&self, folder: &Address) -> Vec<Node> {
-        let mut nodes = self.walk(folder, |found| self.node_or_warn(found));
+        self.survey(folder).0
+    }
+
+    /// The same, and what was left out, sorted too.
+    pub(crate) fn survey(&self, folder: &Address) -> (Vec<Node>, Vec<Skipped>) {
+        let skipped = Mutex::new(Vec::new());
+        let mut nodes = self.walk(folder, |found| {
+            if let Found::Skipped(left_out) = &found {
+                skipped.lock().unwrap_or_else(PoisonError::into_inner).push(left_out.clone());
+            }
+            self.node_or_warn(found)
+        });
+        let mut skipped = skipped.into_inner().unwrap_or_else(PoisonError::into_inner);
         nodes.sort_unstable();
-        nodes
+        skipped.sort_unstable();
+        (nodes, skipped)
     }
 
     /// The markdown files below one of viking's own folders, sorted, whatever the ignore rules say.
@@ -196,6 +209,7 @@ impl Store {
 
     /// Warns that something was left out, unless that is the rule for its kind.
     pub(crate) fn warn_skipped(&self, skipped: &Skipped) {
+        tracing::debug!(file = %skipped.path, why = skipped.message, "skipped");
         if skipped.deserves_warning() {
             self.reporter().warn(format!(
                 "skipped {}: {}",

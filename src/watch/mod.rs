@@ -17,11 +17,12 @@ use serde::Serialize;
 
 use self::signal::Signal;
 use self::snapshot::Snapshot;
-use crate::error::Result;
+use crate::error::{Code, Error, Result};
 use crate::index::{self, Cache, Depth, Freshness, Index, Model};
 use crate::layers;
 use crate::store::repository::Repository;
 use crate::store::{Location, Store};
+use crate::transaction::{Run, Transaction};
 use crate::uri::Address;
 
 /// How often to look again while sidecars wait for git.
@@ -114,26 +115,49 @@ fn reopen(store: &Store) -> Result<Store> {
 
 /// Updates the sidecars of the `stale` folders, or leaves them there for later, and the keywords.
 fn catch_up(store: &Store, stale: &mut BTreeSet<Address>) -> Result<()> {
+    let repository = Repository::of(store).ok();
     let folders = std::mem::take(stale);
     if !layers::outdated(store, folders.clone()).is_empty() {
-        if git_is_busy(store) {
+        // A file that changes in the middle of a checkout or a rebase stops it.
+        if repository.as_ref().is_some_and(|it| it.is_locked() || it.operation().is_some()) {
             *stale = folders;
-        } else {
-            let _lock = store.lock()?;
-            layers::apply(store, &layers::outdated(store, folders))?;
+        } else if let Err(error) = refresh_sidecars(store, repository.as_ref(), folders.clone()) {
+            if error.code != Code::Conflict {
+                return Err(error);
+            }
+            tracing::debug!(%error, "the sidecars wait for the next round");
+            *stale = folders;
         }
     }
     let cache = Cache::open(store)?;
     cache.healing(store, || Index::open(store, &cache, Freshness::Sync).map(drop))
 }
 
-/// A file that changes in the middle of a checkout or a rebase stops it.
-fn git_is_busy(store: &Store) -> bool {
-    let folder = Repository::of(store).and_then(|it| it.ask(&["rev-parse", "--absolute-git-dir"]));
-    let marks = ["index.lock", "rebase-merge", "rebase-apply", "sequencer", "MERGE_HEAD"];
-    folder.is_ok_and(|folder| {
-        marks.iter().any(|mark| std::path::Path::new(&folder).join(mark).exists())
-    })
+/// Leaves alone a tracked sidecar that was already out of date in `HEAD`: changing it would dirty a
+/// branch that was only checked out, and git would then refuse to leave it.
+fn refresh_sidecars(
+    store: &Store,
+    repository: Option<&Repository>,
+    folders: BTreeSet<Address>,
+) -> Result<()> {
+    let mut tx = Transaction::begin(store, Run::Real)?;
+    let head = || repository.and_then(|it| it.ask(&["rev-parse", "HEAD"]).ok());
+    let before = head();
+    let mut changes = layers::outdated(store, folders);
+    if let Some(repository) = repository {
+        let status = repository.status()?;
+        let edited: BTreeSet<Address> = status.iter().flat_map(|(_, it)| it.ancestors()).collect();
+        let ignored = repository.ignored(changes.iter().map(|change| &change.address))?;
+        changes.retain(|change| {
+            ignored.contains(&change.address)
+                || change.address.parent().is_some_and(|folder| edited.contains(&folder))
+        });
+        if repository.is_locked() || head() != before {
+            return Err(Error::new(Code::Conflict, "git is changing the work tree", "wait for it"));
+        }
+    }
+    changes.iter().try_for_each(|change| tx.update_sidecar(change))?;
+    tx.commit().map(drop)
 }
 
 /// Starts the thread that embeds whenever it is nudged. It never downloads the model.

@@ -1,8 +1,7 @@
 //! The store that `init --demo` writes: invented notes to try every command on.
 
-use super::init::{Action, Scaffolded};
-use super::{Store, is_reserved};
-use crate::error::{Code, Error, Result};
+use crate::error::Result;
+use crate::store::Store;
 use crate::uri::Address;
 
 macro_rules! files {
@@ -35,21 +34,8 @@ const FILES: [(&str, &str); 18] = files![
     "chat.jsonl" from "chat.jsonl",
 ];
 
-/// Writes the demo's files. With `force` the folder may hold others, and none of them is replaced.
-pub fn demo(store: &Store, force: bool, dry_run: bool) -> Result<Vec<Scaffolded>> {
-    if !force && store.names_in(&Address::root()).any(|name| !is_reserved(&name)) {
-        let message = format!("{} is not empty", store.root().display());
-        let hint = "name a new folder, as in `viking init --demo demo`, or pass --force";
-        return Err(Error::new(Code::Conflict, message, hint));
-    }
+/// Each file's address and text.
+pub(super) fn files(store: &Store) -> Result<Vec<(Address, String)>> {
     let fill = |template: &str| template.replace(USER, store.user().as_str());
-    let write = |(path, text): (&str, &str)| {
-        let address = Address::parse(&fill(path))?;
-        let is_new = store.path(&address).symlink_metadata().is_err();
-        if is_new && !dry_run {
-            store.write(&address, fill(text).as_bytes())?;
-        }
-        Ok(Scaffolded { address, action: if is_new { Action::Create } else { Action::Keep } })
-    };
-    FILES.into_iter().map(write).collect()
+    FILES.into_iter().map(|(path, text)| Ok((Address::parse(&fill(path))?, fill(text)))).collect()
 }
