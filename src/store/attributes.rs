@@ -17,6 +17,8 @@ pub(crate) fn can_stand_in(draft: &File, original: &Path) -> bool {
             let new = draft.metadata()?;
             if old.nlink() > 1 {
                 return Err(io::Error::other("it has other names"));
+            } else if is_open_for_writing(original) {
+                return Err(io::Error::other("another program is writing to it"));
             } else if (old.uid(), old.gid()) != (new.uid(), new.gid()) {
                 fchown(draft, Some(old.uid()), Some(old.gid()))?;
             }
@@ -31,6 +33,26 @@ pub(crate) fn can_stand_in(draft: &File, original: &Path) -> bool {
         draft.set_permissions(old.permissions())
     });
     copied.is_ok()
+}
+
+/// Whether a program such as `tee -a` holds the file open, and would go on writing to the old one.
+/// Only Linux can tell: it grants no read lease on such a file.
+#[cfg(unix)]
+fn is_open_for_writing(path: &Path) -> bool {
+    #[cfg(target_os = "linux")]
+    if let Ok(file) = File::open(path) {
+        const F_SETSIG: libc::c_int = 10;
+        let fd = std::os::fd::AsRawFd::as_raw_fd(&file);
+        // SAFETY: `fd` is open, and closing it ends the lease. A writer that comes before then
+        // raises SIGURG, which is ignored, where the default SIGIO would end the process.
+        return unsafe {
+            libc::fcntl(fd, F_SETSIG, libc::SIGURG) == 0
+                && libc::fcntl(fd, libc::F_SETLEASE, libc::F_RDLCK) != 0
+                && io::Error::last_os_error().kind() == io::ErrorKind::WouldBlock
+        };
+    }
+    _ = path;
+    false
 }
 
 /// Fails if entries cannot be removed from `folder`.

@@ -165,7 +165,7 @@ impl Planner<'_> {
                 Action::Replace { draft, backup: self.slot(address), old, new }
             }
             Some(old) => {
-                tracing::debug!(%address, "written in place, to keep its links, owner or mount");
+                tracing::debug!(%address, "written in place: no draft can stand in for it");
                 let backup = self.slot(address);
                 self.draft(&store.path(&backup), &Content::File(now.clone()), true)?.sync_all()?;
                 wanted.apply_mode(&File::open(&now)?)?;
