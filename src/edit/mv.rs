@@ -188,8 +188,9 @@ struct Rewritten {
 impl Rewriter<'_> {
     /// The note with its links mended; `None` if none needs it.
     fn note(&self, file: &Address) -> Result<Option<Rewritten>> {
-        let Some(old) = self.store.read_raw_or_warn(file).filter(|raw| may_have_links(raw.text()))
-        else {
+        let read =
+            self.store.read_raw(file).inspect_err(|it| side_effects::warn_unread(self.store, it));
+        let Some(old) = read.ok().filter(|raw| may_have_links(raw.text())) else {
             return Ok(None);
         };
         let (address, text) = (self.moved.of(file), old.text());

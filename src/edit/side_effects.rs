@@ -11,7 +11,7 @@ use crate::error::{Code, Error, Result};
 use crate::links::Inventory;
 use crate::store::files::is_sidecar;
 use crate::store::layout::Area;
-use crate::store::walk::{IGNORE_FILES, SkipReason};
+use crate::store::walk::{IGNORE_FILES, SkipReason, Skipped};
 use crate::store::{Node, Store};
 use crate::uri::Address;
 
@@ -74,7 +74,15 @@ pub(super) fn of_move(
     warn_of(store, &unsearched, "search will no longer cover what it did");
     let places = moves.iter().map(|(node, to)| (&node.address, Some(to))).collect();
     check_links(store, inventory, &places);
+    let unreadable = inventory.skipped.iter().filter(|it| it.reason == SkipReason::Unreadable);
+    unreadable.for_each(|folder| warn_unread(store, folder));
     check_sparse_checkout(store, &places, "move")
+}
+
+/// Says that a move went ahead without the links in a note or a folder.
+pub(super) fn warn_unread(store: &Store, Skipped { path, message, .. }: &Skipped) {
+    let shown = store.show(path);
+    store.reporter().warn(format!("any links in {shown} are not rewritten: {message}"));
 }
 
 /// Refuses a folder that is about to be removed or replaced, if it holds a git repository.

@@ -12,6 +12,7 @@ use crate::error::{Code, Error, Result};
 use crate::links::fold;
 use crate::store::files::is_picture;
 use crate::store::origins::Origin;
+use crate::store::walk::is_closed;
 use crate::store::{Node, Store};
 use crate::uri::Address;
 use crate::{edit, hash};
@@ -99,7 +100,13 @@ impl Job<'_> {
                         "name the files in it to convert, or another place with --to",
                     ));
                 }
-                Ok(Plan { on_disk, ..self.place_tree(top, items, recorded) })
+                let mut plan = self.place_tree(top, items, recorded);
+                let is_out_of_sight = |origin: &Origin| {
+                    let mut file = on_disk.iter().zip(&origin.entry).map(|(top, it)| top.join(it));
+                    file.any(|file| file.parent().is_some_and(is_closed))
+                };
+                plan.gone.retain(|(_, origin)| !is_out_of_sight(origin));
+                Ok(Plan { on_disk, ..plan })
             }
         }
     }

@@ -110,7 +110,7 @@ impl<'a> Layers<'a> {
         if let Some(card) = cards().get(&node.address) {
             return Arc::clone(card);
         }
-        self.discretion.iter().for_each(|it| it.note_quoted(self.store, &node.address));
+        self.discretion.iter().for_each(|it| it.note_quoted(self.store, node));
         let card = Arc::new(if node.is_dir {
             self.folder_card(&node.address)
         } else {
@@ -184,7 +184,11 @@ impl<'a> Layers<'a> {
     fn readable(&self, address: &Address) -> Option<Note> {
         let note = self.store.read_note(address);
         note.inspect_err(|skipped| {
-            if skipped.reason == SkipReason::Unreadable || self.store.is_searchable(address) {
+            let is_unreadable = skipped.reason == SkipReason::Unreadable;
+            if let Some(discretion) = self.discretion.as_ref().filter(|_| is_unreadable) {
+                discretion.note_unreadable(address);
+            }
+            if is_unreadable || self.store.is_searchable(address) {
                 self.store.warn_skipped(skipped);
             }
         })

@@ -149,6 +149,12 @@ fn plan_folder(layers: &Layers, folder: &Address, may_create: bool) -> Vec<Sidec
             stored.map(|stored| if outdated { stored.without_model_text() } else { stored });
         let action = match &stored {
             Some(stored) if !outdated && stored.current(&generated).is_some() => return None,
+            Some(_) if layers.has_missed(folder) => {
+                let shown = layers.store.show(&address);
+                let why = "it describes something that cannot be read";
+                layers.store.reporter().warn(format!("left {shown} as it is: {why}"));
+                return None;
+            }
             Some(_) => Change::Update,
             None => Change::Create,
         };

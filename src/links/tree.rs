@@ -14,7 +14,7 @@ use super::nearest::Name;
 use super::relations;
 use crate::store::files::is_sidecar;
 use crate::store::layout::Area;
-use crate::store::walk::Skipped;
+use crate::store::walk::{Skipped, means_absent};
 use crate::store::{Node, Store};
 use crate::uri::Address;
 
@@ -181,15 +181,15 @@ pub(crate) fn fold(name: &str) -> String {
 }
 
 impl Store {
-    /// Whether something is at `address`, or could be: what lies behind a symbolic link is not
-    /// looked at.
+    /// Whether something is at `address`, or could be: what lies behind a symbolic link, or in a
+    /// folder that cannot be read, is not looked at.
     pub(crate) fn may_exist(&self, address: &Address) -> bool {
         let mut path = self.root().to_owned();
         for name in address.parts() {
             path.push(name);
             match path.symlink_metadata() {
                 Ok(found) if !found.is_symlink() => {}
-                found => return found.is_ok(),
+                found => return !found.is_err_and(|error| means_absent(&error)),
             }
         }
         true

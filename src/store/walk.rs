@@ -1,6 +1,7 @@
 //! Walking the store by ripgrep's rules, plus `.vikingignore`.
 
 use std::fs::Metadata;
+use std::io;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 use std::time::UNIX_EPOCH;
@@ -170,11 +171,13 @@ impl Store {
         nodes
     }
 
-    /// Whether there is a file anywhere below `folder`. git does not track a folder without one.
+    /// Whether there is a file anywhere below `folder`, or may be where it cannot be read. git does
+    /// not track a folder without one.
     pub(crate) fn holds_files(&self, folder: &Address) -> bool {
-        self.walker(folder)
-            .build()
-            .any(|entry| matches!(self.classify(&entry), Some(Found::File(..))))
+        self.walker(folder).build().any(|entry| match self.classify(&entry) {
+            Some(Found::Skipped(skipped)) => skipped.reason == SkipReason::Unreadable,
+            found => matches!(found, Some(Found::File(..))),
+        })
     }
 
     /// Whether there is a file that `search` covers anywhere below `folder`.
@@ -262,9 +265,8 @@ impl Store {
             Ok(entry) => entry,
             Err(error) => {
                 // A folder that vanished during the walk is not worth a word.
-                let cause = error
-                    .io_error()
-                    .filter(|cause| cause.kind() != std::io::ErrorKind::NotFound)?;
+                let cause =
+                    error.io_error().filter(|cause| cause.kind() != io::ErrorKind::NotFound)?;
                 return skip(path_of(error)?, SkipReason::Unreadable, &cause.kind());
             }
         };
@@ -288,6 +290,17 @@ impl Store {
             _ => skip(entry.path(), SkipReason::Special, &"it is not a regular file"),
         }
     }
+}
+
+/// Whether `folder` cannot be listed, so that nothing can be said of what is in it.
+pub(crate) fn is_closed(folder: &Path) -> bool {
+    folder.read_dir().is_err_and(|error| !means_absent(&error))
+}
+
+/// Whether an error says that nothing is there, and not only that it cannot be looked at.
+pub(crate) fn means_absent(error: &io::Error) -> bool {
+    use io::ErrorKind::{InvalidFilename, InvalidInput, NotADirectory, NotFound};
+    matches!(error.kind(), NotFound | NotADirectory | InvalidFilename | InvalidInput)
 }
 
 fn path_of(error: &ignore::Error) -> Option<&Path> {

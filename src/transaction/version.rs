@@ -2,13 +2,13 @@
 
 use std::fs::File;
 use std::hash::Hash;
-use std::io::{self, BufRead, BufReader, ErrorKind};
+use std::io::{self, BufRead, BufReader};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
-use crate::store::walk::Stat;
+use crate::store::walk::{Stat, means_absent};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -42,7 +42,8 @@ impl Version {
     pub fn of_tree(path: &Path) -> io::Result<Self> {
         let mut hasher = Xxh3::new();
         for entry in walkdir::WalkDir::new(path).follow_root_links(false).sort_by_file_name() {
-            let entry = entry?;
+            let entry =
+                entry.map_err(|it| it.into_io_error().unwrap_or(io::ErrorKind::Other.into()))?;
             if !entry.file_type().is_dir() {
                 let Stat { size, modified, .. } = Stat::from(&entry.metadata()?);
                 (entry.path().strip_prefix(path).ok(), size, modified).hash(&mut hasher);
@@ -63,6 +64,5 @@ impl Version {
 
 /// Whether nothing is at `path`. What cannot be looked at may well be there.
 pub(super) fn is_vacant(path: &Path) -> bool {
-    path.symlink_metadata()
-        .is_err_and(|error| matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory))
+    path.symlink_metadata().is_err_and(|error| means_absent(&error))
 }

@@ -19,7 +19,7 @@ use self::signal::Signal;
 use self::snapshot::Snapshot;
 use crate::error::{Code, Error, Result};
 use crate::index::{self, Cache, Depth, Freshness, Index, Model};
-use crate::layers;
+use crate::layers::{self, SidecarChange};
 use crate::store::repository::Repository;
 use crate::store::{Location, Store};
 use crate::transaction::{Run, Transaction};
@@ -95,7 +95,7 @@ pub fn watch(
         let changes = now.since(&seen);
         seen = now;
         let places = changes.iter().flat_map(|change| change.from.iter().chain([&change.address]));
-        stale.extend(places.chain(&sidecars).flat_map(Address::ancestors));
+        stale.extend(places.chain(&sidecars).cloned());
         if !stale.is_empty()
             && let Err(error) = catch_up(store, &mut stale)
         {
@@ -113,44 +113,51 @@ fn reopen(store: &Store) -> Result<Store> {
     Store::open(&Location::At(store.root().to_owned()), store.env().clone())
 }
 
-/// Updates the sidecars of the `stale` folders, or leaves them there for later, and the keywords.
+/// Updates the sidecars at and above the `stale` places, or leaves those for later, and the keywords.
 fn catch_up(store: &Store, stale: &mut BTreeSet<Address>) -> Result<()> {
     let repository = Repository::of(store).ok();
-    let folders = std::mem::take(stale);
-    if !layers::outdated(store, folders.clone()).is_empty() {
+    let places = std::mem::take(stale);
+    if !outdated(store, &places).is_empty() {
         // A file that changes in the middle of a checkout or a rebase stops it.
         if repository.as_ref().is_some_and(|it| it.is_locked() || it.operation().is_some()) {
-            *stale = folders;
-        } else if let Err(error) = refresh_sidecars(store, repository.as_ref(), folders.clone()) {
+            *stale = places;
+        } else if let Err(error) = refresh_sidecars(store, repository.as_ref(), &places) {
             if error.code != Code::Conflict {
                 return Err(error);
             }
             tracing::debug!(%error, "the sidecars wait for the next round");
-            *stale = folders;
+            *stale = places;
         }
     }
     let cache = Cache::open(store)?;
     cache.healing(store, || Index::open(store, &cache, Freshness::Sync).map(drop))
 }
 
-/// Leaves alone a tracked sidecar that was already out of date in `HEAD`: changing it would dirty a
-/// branch that was only checked out, and git would then refuse to leave it.
+fn outdated(store: &Store, places: &BTreeSet<Address>) -> Vec<SidecarChange> {
+    layers::outdated(store, places.iter().flat_map(Address::and_ancestors).collect())
+}
+
+/// Leaves a sidecar as `HEAD` has it unless one of the `places` below it differs from `HEAD` too.
+/// Otherwise a branch that was only checked out would be dirty, and git would refuse to leave it.
 fn refresh_sidecars(
     store: &Store,
     repository: Option<&Repository>,
-    folders: BTreeSet<Address>,
+    places: &BTreeSet<Address>,
 ) -> Result<()> {
     let mut tx = Transaction::begin(store, Run::Real)?;
     let head = || repository.and_then(|it| it.ask(&["rev-parse", "HEAD"]).ok());
     let before = head();
-    let mut changes = layers::outdated(store, folders);
+    let mut changes = outdated(store, places);
     if let Some(repository) = repository {
-        let status = repository.status()?;
-        let edited: BTreeSet<Address> = status.iter().flat_map(|(_, it)| it.ancestors()).collect();
+        let dirty: BTreeSet<Address> = repository.status()?.into_iter().map(|it| it.1).collect();
+        let is_news = |file: &&Address| file.and_ancestors().any(|it| places.contains(&it));
+        let edited: BTreeSet<_> =
+            dirty.iter().filter(is_news).flat_map(Address::ancestors).collect();
         let ignored = repository.ignored(changes.iter().map(|change| &change.address))?;
-        changes.retain(|change| {
-            ignored.contains(&change.address)
-                || change.address.parent().is_some_and(|folder| edited.contains(&folder))
+        changes.retain(|SidecarChange { address, .. }| {
+            ignored.contains(address)
+                || dirty.contains(address)
+                || address.parent().is_some_and(|folder| edited.contains(&folder))
         });
         if repository.is_locked() || head() != before {
             return Err(Error::new(Code::Conflict, "git is changing the work tree", "wait for it"));

@@ -50,12 +50,12 @@ impl Signal {
 
     /// Walks the store, so that any change after the walk raises the signal.
     pub fn look(&mut self, store: &Store, last: &Snapshot) -> Result<Snapshot> {
-        let Self::System(watcher, _) = self else { return Ok(Snapshot::of(store)) };
+        let Self::System(watcher, _) = self else { return Ok(Snapshot::of(store, last)) };
         if !cfg!(target_os = "linux") {
             if last.folders.is_empty() {
                 watcher.watch(store.root(), RecursiveMode::Recursive).map_err(refused)?;
             }
-            return Ok(Snapshot::of(store));
+            return Ok(Snapshot::of(store, last));
         }
         // Linux allows a user only so many watched folders, so ignored trees such as `target/` get
         // none. A folder that was replaced has lost its watch, so all are renewed.
@@ -70,7 +70,7 @@ impl Signal {
                     _ => {}
                 }
             }
-            let now = Snapshot::of(store);
+            let now = Snapshot::of(store, last);
             if now.folders.is_subset(&folders) {
                 return Ok(now);
             }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::Kind;
 use crate::store::Store;
-use crate::store::walk::{Found, Stat};
+use crate::store::walk::{Found, SkipReason, Stat, means_absent};
 use crate::uri::Address;
 
 #[derive(Default)]
@@ -23,17 +23,33 @@ pub struct Change {
 }
 
 impl Snapshot {
-    pub fn of(store: &Store) -> Self {
+    /// What cannot be read is taken to be as it was `earlier`.
+    pub fn of(store: &Store, earlier: &Self) -> Self {
+        enum Entry {
+            File(Stat),
+            Folder,
+            Unreadable,
+        }
         let found = store.walk(&Address::root(), |found| match found {
-            Found::File(address, entry) => Some((address, Some((&entry.metadata().ok()?).into()))),
-            Found::Dir(address) => Some((address, None)),
-            Found::Skipped(_) => None,
+            Found::File(address, entry) => match entry.metadata() {
+                Ok(file) => Some((address, Entry::File((&file).into()))),
+                Err(error) if error.io_error().is_some_and(means_absent) => None,
+                Err(_) => Some((address, Entry::Unreadable)),
+            },
+            Found::Dir(address) => Some((address, Entry::Folder)),
+            Found::Skipped(it) => {
+                (it.reason == SkipReason::Unreadable).then_some((it.path, Entry::Unreadable))
+            }
         });
         let mut snapshot = Self { folders: [Address::root()].into(), ..Self::default() };
-        for (address, stat) in found {
-            match stat {
-                Some(stat) => _ = snapshot.files.insert(address, stat),
-                None => _ = snapshot.folders.insert(address),
+        for (address, entry) in found {
+            match entry {
+                Entry::File(stat) => _ = snapshot.files.insert(address, stat),
+                Entry::Folder => _ = snapshot.folders.insert(address),
+                Entry::Unreadable => {
+                    let below = earlier.files.iter().filter(|(file, _)| address.contains(file));
+                    snapshot.files.extend(below.map(|(file, stat)| (file.clone(), *stat)));
+                }
             }
         }
         snapshot
