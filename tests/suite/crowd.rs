@@ -26,8 +26,8 @@ fn beside(meddle: impl Fn() + Sync, work: impl FnOnce() + Send) {
 }
 
 #[test]
-fn thirty_two_writers_lose_nothing_and_each_finds_its_own_write() {
-    const WRITERS: usize = 32;
+fn sixty_four_writers_lose_nothing_and_each_finds_its_own_write() {
+    const WRITERS: usize = 64;
     let rounds = setting("VIKING_TEST_ROUNDS", 1) as usize;
     let store = Sandbox::new(&NOTES).with_model().with_var("VIKING_USER", "tester");
     store.text(&["summarize"]);

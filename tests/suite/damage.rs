@@ -3,7 +3,6 @@
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
-use std::process::Command;
 
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
@@ -143,22 +142,6 @@ fn a_limit_on_file_size_is_a_clear_error_and_costs_no_note_or_vector() {
     assert!((9..=15).contains(&refused), "{refused} were refused");
 }
 
-/// `program`, bound by permissions even if the tests run as root.
-fn unprivileged(store: &Sandbox, program: &str) -> Command {
-    #[allow(unused_mut, reason = "only Linux changes it")]
-    let mut command = store.command(program, ".");
-    // SAFETY: `prctl` may be called after a fork. It fails for anyone but root, who alone needs it.
-    #[cfg(target_os = "linux")]
-    unsafe {
-        const CAP_DAC_OVERRIDE: libc::c_ulong = 1;
-        std::os::unix::process::CommandExt::pre_exec(&mut command, || {
-            libc::prctl(libc::PR_CAPBSET_DROP, CAP_DAC_OVERRIDE, 0, 0, 0);
-            Ok(())
-        });
-    }
-    command
-}
-
 #[test]
 fn a_read_only_store_is_searched_and_refuses_changes() {
     let store = Sandbox::new(&NOTES).with_model();
@@ -166,13 +149,13 @@ fn a_read_only_store_is_searched_and_refuses_changes() {
     fs::create_dir(&temporary).unwrap();
     let store = store.with_var("TMPDIR", &temporary);
     let viking =
-        |args: &[&str]| Run::of(unprivileged(&store, "viking").arg("--json").args(args), b"New.");
+        |args: &[&str]| Run::of(store.unprivileged("viking").arg("--json").args(args), b"New.");
     for has_cache in [false, true] {
         // The cache that the first round leaves is out of date in the second.
         store.write("new.md", format!("The release is {has_cache}."));
         let files = store.files();
         store.shell("chmod -R a-w .").ok();
-        assert_ne!(Run::of(unprivileged(&store, "touch").arg("probe"), b"").status, 0);
+        assert_ne!(Run::of(store.unprivileged("touch").arg("probe"), b"").status, 0);
         let search = viking(&QUERY).ok();
         assert!(search.stderr.contains("temporary cache"), "{search:?}");
         for args in
@@ -194,12 +177,12 @@ fn a_read_only_store_is_searched_and_refuses_changes() {
         assert!(store.files() == files && fs::read_dir(&temporary).unwrap().count() == 0);
         assert_eq!(search.json(), store.json(&QUERY));
     }
-    // One folder that cannot be written stops a move half way, and reading goes on.
+    // One folder that cannot be written stops a move half way, and it is undone.
     store.write("people/new.md", "[New](../new.md)");
+    let files = store.files();
     fs::set_permissions(store.path("people"), fs::Permissions::from_mode(0o555)).unwrap();
-    assert_eq!(viking(&["mv", "new.md", "old.md"]).status, 2);
-    assert!(viking(&["ls"]).ok().stderr.contains("unfinished"));
+    let refused = viking(&["mv", "new.md", "old.md"]);
     fs::set_permissions(store.path("people"), fs::Permissions::from_mode(0o755)).unwrap();
-    viking(&["ls"]).ok();
-    assert_eq!(store.read("people/new.md"), "[New](../old.md)");
+    assert!(refused.status == 2 && refused.stderr.contains("people/new.md"), "{refused:?}");
+    assert_eq!(store.files(), files);
 }

@@ -118,6 +118,10 @@ impl Outside {
                 && event.paths == [marker.clone()]
         };
         let events = std::iter::repeat_with(next).take_while(|event| !is_end(event));
+        // A process that another test starts can hold what the watcher opened, and close it late.
+        let events = events.filter(|event| {
+            !matches!(event.kind, notify::EventKind::Access(notify::event::AccessKind::Close(_)))
+        });
         events.flat_map(|event| event.paths).filter(|path| *path != marker).collect()
     }
 

@@ -9,6 +9,8 @@ mod context;
 #[cfg(all(unix, debug_assertions))]
 mod crash;
 #[cfg(all(unix, debug_assertions))]
+mod crash_cases;
+#[cfg(all(unix, debug_assertions))]
 mod crowd;
 #[cfg(all(unix, debug_assertions))]
 mod damage;
@@ -20,11 +22,14 @@ mod eval;
 #[cfg(all(unix, debug_assertions))]
 mod faults;
 mod git;
+#[cfg(all(unix, debug_assertions))]
+mod git_states;
 mod hook;
 mod hosted;
 #[cfg(target_os = "linux")]
 mod hostile;
 mod index;
+mod layering;
 mod layers;
 #[cfg(target_os = "linux")]
 mod limits;
@@ -34,15 +39,23 @@ mod manual;
 mod mcp;
 mod memory;
 mod openviking;
+#[cfg(all(unix, debug_assertions))]
+mod other_writers;
 mod pdf;
 mod ranking;
 mod recipes;
+#[cfg(all(unix, debug_assertions))]
+mod recovery;
 mod sandbox;
 mod saved;
 mod search;
 mod server;
 mod session;
 mod setup;
+#[cfg(unix)]
+mod side_effects;
+#[cfg(all(unix, debug_assertions))]
+mod simulation;
 mod skill;
 mod store;
 mod transfer;

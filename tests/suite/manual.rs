@@ -29,21 +29,33 @@ fn man_pages_and_completions_match_the_commands() {
     }
 }
 
-#[test]
-fn every_command_has_an_example() {
-    let sandbox = Sandbox::new(&[]);
+fn help(sandbox: &Sandbox, command: &str) -> String {
+    sandbox.text(&command.split_whitespace().chain(["--help"]).collect::<Vec<_>>())
+}
+
+/// Every command and subcommand that `--help` lists, and the empty one.
+pub fn commands(sandbox: &Sandbox) -> Vec<String> {
     let (mut waiting, mut seen) = (vec![String::new()], Vec::new());
     while let Some(command) = waiting.pop() {
-        let help = sandbox.text(&command.split_whitespace().chain(["--help"]).collect::<Vec<_>>());
-        assert!(help.contains("Example"), "{command}");
+        let help = help(sandbox, &command);
         let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
         let listed = listed.take_while(|line| !line.is_empty()).filter(|it| !it.starts_with("   "));
         let names = listed.filter_map(|line| line.split_whitespace().next());
-        waiting
-            .extend(names.filter(|name| *name != "help").map(|name| format!("{command} {name}")));
+        let names = names.filter(|name| *name != "help");
+        waiting.extend(names.map(|name| format!("{command} {name}").trim().to_owned()));
         seen.push(command);
     }
-    assert!(seen.contains(&" skill add".to_owned()));
+    seen
+}
+
+#[test]
+fn every_command_has_an_example() {
+    let sandbox = Sandbox::new(&[]);
+    let commands = commands(&sandbox);
+    assert!(commands.contains(&"skill add".to_owned()));
+    for command in commands {
+        assert!(help(&sandbox, &command).contains("Example"), "{command}");
+    }
 }
 
 #[cfg(unix)]

@@ -170,6 +170,8 @@ async fn errors_are_results_and_the_store_is_the_limit() {
         ("read", json!({ "uri": sandbox.home().join(".gitconfig") }), "outside_store"),
         ("read", json!({ "uri": "docs", "layer": 7 }), "usage"),
         ("write", json!({ "uri": "../x.md", "content": "" }), "outside_store"),
+        ("write", json!({ "uri": "docs/deploys.md", "content": " " }), "usage"),
+        ("write", json!({ "uri": "docs/deploys.md#Undo", "content": "Text." }), "usage"),
         ("commit_session", chat.clone(), "outside_store"),
         ("search", json!({}), "usage"),
         ("search", json!({ "query": "x", "scop": "docs" }), "usage"),

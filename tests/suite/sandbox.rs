@@ -93,14 +93,19 @@ impl Sandbox {
 
     /// The bytes of every file in the store, without git's and viking's own folders.
     pub fn files(&self) -> BTreeMap<String, Vec<u8>> {
+        let files = self.files_in(".").into_iter();
+        files.map(|(path, bytes)| (path["./".len()..].to_owned(), bytes)).collect()
+    }
+
+    /// The same for any folder, which need not exist. Each path starts with `folder`.
+    pub fn files_in(&self, folder: &str) -> BTreeMap<String, Vec<u8>> {
+        let top = self.path(folder);
         let is_own =
             |name: &OsStr| [".git", ".viking", ".viking-local"].iter().any(|own| name == *own);
-        let entries = walkdir::WalkDir::new(self.root())
-            .into_iter()
-            .filter_entry(|entry| !is_own(entry.file_name()));
+        let walk = top.exists().then(|| walkdir::WalkDir::new(&top).into_iter());
+        let entries = walk.into_iter().flat_map(|it| it.filter_entry(|it| !is_own(it.file_name())));
         let files = entries.map(Result::unwrap).filter(|entry| entry.file_type().is_file());
-        let name =
-            |path: &Path| path.strip_prefix(self.root()).unwrap().to_str().unwrap().to_owned();
+        let name = |path: &Path| format!("{folder}/{}", path.strip_prefix(&top).unwrap().display());
         files.map(|file| (name(file.path()), fs::read(file.path()).unwrap())).collect()
     }
 
@@ -118,6 +123,26 @@ impl Sandbox {
             .env("GIT_CONFIG_NOSYSTEM", "1")
             .env("HF_HUB_OFFLINE", "1")
             .envs(self.vars.clone());
+        command
+    }
+
+    /// `program`, bound by permissions even if the tests run as root.
+    #[cfg(unix)]
+    pub fn unprivileged(&self, program: &str) -> Command {
+        #[allow(unused_mut, reason = "only Linux changes it")]
+        let mut command = self.command(program, ".");
+        // SAFETY: `prctl` may be called after a fork. It fails for anyone but root, who alone needs it.
+        #[cfg(target_os = "linux")]
+        unsafe {
+            const CAP_DAC_OVERRIDE: libc::c_ulong = 1;
+            const CAP_DAC_READ_SEARCH: libc::c_ulong = 2;
+            std::os::unix::process::CommandExt::pre_exec(&mut command, || {
+                for capability in [CAP_DAC_OVERRIDE, CAP_DAC_READ_SEARCH] {
+                    libc::prctl(libc::PR_CAPBSET_DROP, capability, 0, 0, 0);
+                }
+                Ok(())
+            });
+        }
         command
     }
 
@@ -206,5 +231,12 @@ impl Run {
     #[track_caller]
     pub fn json(&self) -> Value {
         serde_json::from_str(&self.stdout).unwrap()
+    }
+}
+
+/// All that a command did, for a snapshot.
+impl std::fmt::Display for Run {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}{}[status {}]", self.stdout, self.stderr, self.status)
     }
 }

@@ -155,3 +155,13 @@ fn init_keeps_what_is_there_and_can_run_twice() {
         ["viking.toml", "resources/README.md", ".gitattributes"]
     );
 }
+
+#[test]
+fn debug_says_why_a_file_was_skipped_and_leaves_the_output_alone() {
+    let store = Sandbox::new(&[("a.md", "Apples."), ("b\u{1b}.md", "Apples.\0")]);
+    let (debug, plain) =
+        (store.run(&["search", "apples", "--debug"]), store.run(&["search", "apples"]));
+    let is_reason = |line: &str| ["DEBUG", "skipped", "binary"].iter().all(|it| line.contains(it));
+    assert!(debug.stderr.lines().any(is_reason) && !debug.stderr.contains('\u{1b}'), "{debug}");
+    assert!(debug.stdout == plain.stdout && !plain.stderr.contains("DEBUG"), "{plain}");
+}
