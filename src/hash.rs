@@ -3,6 +3,7 @@
 use std::io::{self, BufRead, BufReader, Read};
 
 use sha2::{Digest, Sha256};
+use unicode_normalization::UnicodeNormalization;
 
 /// The SHA-256 of `bytes`, as 64 hex digits.
 pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
@@ -18,6 +19,11 @@ pub fn sha256_of(stream: impl Read) -> io::Result<String> {
         stream.consume(count);
     }
     Ok(hex(&hasher.finalize()))
+}
+
+/// The first `digits` hex digits of the SHA-256 of a text in NFC.
+pub fn short_hash(text: &str, digits: usize) -> String {
+    sha256(text.nfc().collect::<String>())[..digits].to_owned()
 }
 
 fn hex(bytes: &[u8]) -> String {

@@ -169,6 +169,9 @@ fn of_turns(note: &Note, turns: &[Turn]) -> Vec<Passage> {
     let mut all = Vec::new();
     for (at, turn) in turns.iter().enumerate() {
         day = turn.time.map(|time| time.date()).or(day);
+        if turn.is_forgotten {
+            continue;
+        }
         let in_words = day.map(|day| day.strftime("%A %-d %B %Y, %Y-%m-%d").to_string());
         let pieces = passages::cut(&Document::plain(&turn.text));
         // The message ends on the turn's last line, a line of text for each of the file's.

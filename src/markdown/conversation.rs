@@ -14,15 +14,19 @@
 use std::fmt::{self, Write};
 
 use jiff::civil::DateTime;
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use super::{Frontmatter, Lines, prose};
+use super::{Document, Frontmatter, Lines, prose};
 use crate::tokens;
 
 /// The frontmatter `type` of an archive.
 pub const TYPE: &str = "session";
 /// The heading above the first turn.
 pub const HEADING: &str = "## Conversation";
+
+/// The frontmatter field with the numbers of the turns that hold a forgotten value.
+pub const FORGOTTEN: &str = "forgotten";
 
 /// The speaker of a tool turn that holds what a tool printed, and not calls.
 pub const TOOL_RESULT: &str = "result";
@@ -72,6 +76,9 @@ pub struct Turn {
     pub lines: Lines,
     /// The message as it was said.
     pub text: String,
+    /// Whether the archive lists it under [`FORGOTTEN`]. It is then neither indexed nor quoted.
+    #[serde(rename = "forgotten", skip_serializing_if = "std::ops::Not::not")]
+    pub is_forgotten: bool,
 }
 
 impl Turn {
@@ -88,7 +95,8 @@ impl Turn {
         let name = tokens::prefix(&prose::one_line(&name), SPEAKER_TOKENS).trim().to_owned();
         let speaker = if name.is_empty() { role.as_str().to_owned() } else { name };
         let time = time.and_then(|time| time.with().subsec_nanosecond(0).build().ok());
-        Self { number, role, speaker, time, lines: Lines::new(1, 1), text: printable(text) }
+        let (lines, text) = (Lines::new(1, 1), printable(text));
+        Self { number, role, speaker, time, lines, text, is_forgotten: false }
     }
 
     /// The speaker's own name, if the transcript gave one.
@@ -140,6 +148,7 @@ impl Turn {
             time,
             lines: Lines::new(at, at),
             text: String::new(),
+            is_forgotten: false,
         })
     }
 }
@@ -225,13 +234,16 @@ pub fn is_archive(frontmatter: &Frontmatter) -> bool {
 
 /// The turns of an archive's decoded text; none if it is not an archive.
 pub fn turns(text: &str) -> Vec<Turn> {
-    if !is_archive(&Frontmatter::split(text).0) {
+    let fields = Frontmatter::split(text).0;
+    if !is_archive(&fields) {
         return Vec::new();
     }
+    let forgotten: FxHashSet<u32> =
+        fields.list(FORGOTTEN).iter().filter_map(|number| number.parse().ok()).collect();
     let mut turns: Vec<Turn> = Vec::new();
     for (at, line) in (1..).zip(text.lines()) {
         if let Some(turn) = Turn::from_heading(line, at) {
-            turns.push(turn);
+            turns.push(Turn { is_forgotten: forgotten.contains(&turn.number), ..turn });
         } else if let Some(turn) = turns.last_mut().filter(|_| !line.trim().is_empty()) {
             // A line that a person added without quoting it stays searchable, as part of its turn.
             let said = line.strip_prefix("> ").or_else(|| line.strip_prefix('>')).unwrap_or(line);
@@ -243,6 +255,18 @@ pub fn turns(text: &str) -> Vec<Turn> {
         }
     }
     turns
+}
+
+/// Takes the blocks of forgotten turns out of a parsed archive, so that no layer quotes them.
+pub(super) fn hide_forgotten(document: &mut Document, text: &str) {
+    if document.frontmatter.text(FORGOTTEN).is_none() {
+        return;
+    }
+    let turns = turns(text);
+    document.blocks.retain(|block| {
+        let above = &turns[..turns.partition_point(|turn| turn.lines.first < block.lines.first)];
+        !above.last().is_some_and(|it| it.is_forgotten && block.lines.first <= it.lines.last)
+    });
 }
 
 #[cfg(test)]

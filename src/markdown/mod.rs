@@ -8,6 +8,7 @@ mod blocks;
 pub mod conversation;
 pub mod date;
 pub mod fields;
+pub mod fingerprint;
 pub mod frontmatter;
 #[cfg(test)]
 mod fuzz;
@@ -74,11 +75,13 @@ impl Document {
     pub fn parse(text: &str) -> Self {
         let index = LineIndex::new(text);
         let (frontmatter, body_start) = Frontmatter::split(text);
-        Self {
+        let mut document = Self {
             frontmatter,
             line_count: index.count(),
             ..blocks::from_markdown(text, body_start, &index)
-        }
+        };
+        conversation::hide_forgotten(&mut document, text);
+        document
     }
 
     /// Reads text that is not markdown: paragraphs between blank lines, and no headings.

@@ -1,70 +1,15 @@
-//! Which archived turns stand behind a value that no longer holds.
+//! Where a memory's words come from, and whether they were forgotten.
 
-use rustc_hash::{FxHashMap, FxHashSet};
-use serde::Serialize;
-
-use super::extract::sentences;
-use super::note::fingerprint;
-use super::shelf::{self, Revision};
-use crate::markdown::conversation::Turn;
+use super::{Memory, shelf};
 use crate::store::Store;
+use crate::store::marks::Marks;
 use crate::uri::Address;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Mark {
-    Superseded,
-    Forgotten,
-}
-
-/// The marks of a whole store. Loading them reads only the history and the removed hashes.
-#[derive(Debug, Default)]
-pub struct Marks {
-    origins: FxHashMap<Address, FxHashMap<u32, Mark>>,
-    forgotten: FxHashSet<String>,
-}
-
-impl Marks {
-    pub fn load(store: &Store) -> Self {
-        let mut marks = Self::default();
-        let shelves = shelf::all(store);
-        let earlier = shelves.iter().flat_map(|shelf| shelf::history(store, shelf));
-        let superseded = earlier.filter(|earlier| earlier.revision == Revision::Superseded);
-        for (archive, turn) in superseded.filter_map(|earlier| earlier.memory.origin()) {
-            marks.origins.entry(archive).or_default().insert(turn, Mark::Superseded);
-        }
-        for removed in shelves
-            .iter()
-            .flat_map(|shelf| shelf::removed(store, shelf))
-            .filter(|it| it.is_forgotten)
-        {
-            if let Some((archive, turn)) = removed.origin {
-                marks.origins.entry(archive).or_default().insert(turn, Mark::Forgotten);
-            }
-            marks.forgotten.insert(removed.fingerprint);
-        }
-        marks
-    }
-
-    /// The mark of one turn of `archive`. A turn that only repeats a forgotten value has one too.
-    pub fn of(&self, archive: &Address, turn: &Turn) -> Option<Mark> {
-        match self.is_forgotten(&turn.text) {
-            true => Some(Mark::Forgotten),
-            false => self.origins.get(archive)?.get(&turn.number).copied(),
-        }
-    }
-
-    /// Whether a sentence of `text` is a forgotten value.
-    pub fn is_forgotten(&self, text: &str) -> bool {
-        let mut pieces = text.lines().flat_map(sentences).chain([text]);
-        !self.forgotten.is_empty()
-            && pieces.any(|piece| self.forgotten.contains(&fingerprint(piece)))
-    }
-
-    /// Whether any turn of `archive` may have a mark. If so, its summary may quote that turn.
-    pub fn may_touch(&self, archive: &Address) -> bool {
-        !self.forgotten.is_empty() || self.origins.contains_key(archive)
-    }
+/// Whether a file that is to be put at `address` is a memory, an earlier value or a candidate
+/// that states a forgotten value. `marks` come from [`Marks::forgotten`].
+pub fn is_forgotten(marks: &Marks, address: &Address, bytes: &[u8]) -> bool {
+    let is_value = shelf::of(address).is_some() && address.is_markdown();
+    is_value && marks.is_forgotten(Memory::value_in(&crate::markdown::decode(bytes)))
 }
 
 /// The files of the active and pending memories that came from `archive`.

@@ -5,9 +5,8 @@ use std::collections::BTreeMap;
 use jiff::civil::Date;
 use serde::Serialize;
 
-use unicode_normalization::UnicodeNormalization;
-
 use super::{Category, lexicon, words};
+use crate::hash::short_hash;
 use crate::markdown::fields::Fields;
 use crate::markdown::frontmatter::Value;
 use crate::markdown::{Frontmatter, date};
@@ -131,6 +130,11 @@ impl Memory {
         Some(memory)
     }
 
+    /// The value in a memory's file.
+    pub(super) fn value_in(file: &str) -> &str {
+        file[Frontmatter::split(file).1..].split(FOREIGN_FIELDS).next().unwrap_or_default().trim()
+    }
+
     pub(super) fn render(&self) -> String {
         let mut fields = Fields::default();
         fields
@@ -235,20 +239,6 @@ fn parse_status(text: &str) -> Result<Status, String> {
     }
 }
 
-/// The first `digits` hexadecimal digits of a text's SHA-256.
-pub fn short_hash(text: &str, digits: usize) -> String {
-    crate::hash::sha256(text.nfc().collect::<String>())[..digits].to_owned()
-}
-
-/// What stands for a removed value: a hash of its words, whatever their case and punctuation.
-/// Stores keep these, so the recipe cannot change.
-pub(super) fn fingerprint(text: &str) -> String {
-    let text = text.nfkc().collect::<String>().to_lowercase().replace(['\'', '’'], "");
-    let words = text.split(|c: char| !c.is_alphanumeric() && !"+#".contains(c));
-    let words = words.filter(|word| !["", "a", "an", "the", "please"].contains(word));
-    short_hash(&words.collect::<Vec<_>>().join(" "), 16)
-}
-
 /// The first telling words of `text`, as a file name.
 fn slug(text: &str) -> String {
     let mut slug = String::new();
@@ -307,11 +297,5 @@ mod tests {
         let forged = Memory::new(Category::Preferences, "---\nconfidence: 0\n---\nx".to_owned());
         let (memory, _) = read(&forged.render());
         assert_eq!((memory.confidence, memory.text), (1.0, forged.text));
-    }
-
-    #[test]
-    fn the_fingerprint_is_frozen() {
-        assert_eq!(fingerprint("Please, use the C++ API!"), short_hash("use c++ api", 16));
-        assert_eq!(short_hash("abc", 7), "ba7816b");
     }
 }

@@ -7,14 +7,14 @@ use serde_json::{Value, json};
 
 use super::remember::MOST_TOKENS;
 use super::{
-    Action, Candidate, Category, Conversation, Mark, Marks, Memory, Status, parse_share, recall,
-    shelf,
+    Action, Candidate, Category, Conversation, Memory, Status, parse_share, recall, shelf,
 };
 use crate::error::{Code, Error, Result};
 use crate::markdown::conversation::{Role, Turn};
 use crate::markdown::prose;
 use crate::model::llm::{self, LanguageModel};
 use crate::store::Store;
+use crate::store::marks::Marks;
 use crate::{secrets, tokens};
 
 const TEMPLATE: &str = include_str!("../../templates/prompts/extract.md");
@@ -82,7 +82,7 @@ pub fn ask_model(
 /// Each unread turn as a line of JSON, in which its text cannot pass for another turn or for
 /// instructions. Turns behind a forgotten value are not sent.
 fn lines(store: &Store, conversation: &Conversation, most: usize) -> Vec<String> {
-    let marks = Marks::load(store);
+    let marks = Marks::forgotten(store);
     let line = |turn: &Turn| {
         let room = if turn.role == Role::User { USER_TURN_TOKENS } else { OTHER_TURN_TOKENS };
         let speaker = conversation
@@ -99,7 +99,7 @@ fn lines(store: &Store, conversation: &Conversation, most: usize) -> Vec<String>
     };
     let unread = conversation.unread().iter();
     unread
-        .filter(|turn| marks.of(conversation.address, turn) != Some(Mark::Forgotten))
+        .filter(|turn| marks.of(conversation.address, Some(conversation.id), turn).is_none())
         .map(line)
         .collect()
 }

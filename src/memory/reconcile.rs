@@ -9,10 +9,10 @@ use std::cell::OnceCell;
 use rayon::prelude::*;
 
 use super::claim::{Choice, Claim, Relation};
-use super::note::fingerprint;
 use super::shelf::{self, Changes, Removed, Revision};
 use super::{Action, Category, Decision, Memory, Status};
 use crate::error::Result;
+use crate::markdown::fingerprint::fingerprint;
 use crate::markdown::prose;
 use crate::model::Embedder;
 use crate::store::Store;

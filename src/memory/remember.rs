@@ -3,12 +3,12 @@
 use jiff::ZonedDateTime;
 
 use super::learn::home;
-use super::note::fingerprint;
 use super::reconcile::{Reconciler, Voice};
 use super::shelf::{self, Changes, Revision};
 use super::{Action, Category, Decision, Memory, Status};
 use crate::error::{Code, Error, Result};
 use crate::markdown::conversation;
+use crate::markdown::fingerprint::fingerprint;
 use crate::store::Store;
 use crate::uri::Address;
 use crate::{secrets, tokens};

@@ -13,11 +13,12 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::note::fingerprint;
-use super::{Memory, Status, short_hash};
+use super::{Memory, Status};
 use crate::error::Result;
+use crate::hash::short_hash;
 use crate::layers;
 use crate::markdown::fields::Fields;
+use crate::markdown::fingerprint::fingerprint;
 use crate::markdown::{self, Frontmatter};
 use crate::store::Store;
 use crate::store::journal::{self, Step};

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use serde::Serialize;
 
 use crate::error::Error;
-use crate::memory::short_hash;
+use crate::hash::short_hash;
 
 const LONGEST: usize = 100;
 

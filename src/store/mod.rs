@@ -19,6 +19,7 @@ pub mod init;
 pub(crate) mod journal;
 pub mod layout;
 pub(crate) mod lock;
+pub mod marks;
 mod openviking;
 pub mod origins;
 mod outside;

@@ -13,10 +13,11 @@ use super::{project_tag, warn};
 use crate::error::Result;
 use crate::layers::Layers;
 use crate::markdown::prose;
-use crate::memory::{self, Category, Marks, Recall};
+use crate::memory::{self, Category, Recall};
 use crate::retrieve::Request;
 use crate::retrieve::context::{self, CLOSE, OPEN};
 use crate::session::{self, SessionId};
+use crate::store::marks::{Mark, Marks};
 use crate::store::{CONFIG_FILE, Environment, Node, Store};
 use crate::tokens;
 use crate::uri::Address;
@@ -128,10 +129,10 @@ pub fn at_start(
 
 fn summary(store: &Store, is_personal: bool, id: &SessionId, limit: usize) -> Option<Piece> {
     let session = session::find(store, id.as_str()).ok()?;
-    let (address, marks) = (session.about.address, Marks::load(store));
+    let (address, marks) = (session.about.address, Marks::forgotten(store));
     // A summary quotes turns, and what was forgotten must not come back through it.
     let mut turns = session.turns;
-    turns.retain(|turn| marks.of(&address, turn) != Some(memory::Mark::Forgotten));
+    turns.retain(|turn| marks.of(&address, Some(id.as_str()), turn) != Some(Mark::Forgotten));
     let text = tokens::shorten(&session::Summary::of(&turns).points, limit).into_owned();
     let detail = " This conversation so far".to_owned();
     Some(Piece { address, is_personal, detail, text, passages: Vec::new() })

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::warn;
 use crate::error::Result;
-use crate::memory::short_hash;
+use crate::hash::short_hash;
 use crate::store::layout::Id;
 use crate::store::{Environment, Location, Store, is_too_wide};
 use crate::uri::Address;

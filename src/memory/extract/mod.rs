@@ -16,7 +16,6 @@ mod signs;
 mod tests;
 
 pub(super) use self::facts::main_verb;
-pub(super) use self::own_words::sentences;
 use self::own_words::{Play, Prose};
 use super::{Candidate, Category, Conversation};
 use crate::markdown::conversation::{Role, Turn};

@@ -15,12 +15,13 @@ use crate::index::Traits;
 use crate::index::units::Passage;
 use crate::layers::{Layer, Layers};
 use crate::markdown::Lines;
-use crate::memory::{Mark, Marks};
+use crate::markdown::conversation::Turn;
 use crate::retrieve::explain::{Reason, Trace};
 use crate::retrieve::gather::{Cut, Notes};
 use crate::retrieve::rank::Candidate;
 use crate::retrieve::{Engine, Signal};
 use crate::store::layout::Area;
+use crate::store::marks::{Mark, Marks};
 use crate::tokens;
 use crate::uri::Address;
 
@@ -171,7 +172,7 @@ impl<'a> Packer<'a> {
                 return Err(Reason::Repeat);
             }
             if let Some(turn) = passage.turn {
-                match self.marks().of(&note.address, &cut.turns[turn]) {
+                match self.mark(&cut, &cut.turns[turn]) {
                     Some(Mark::Forgotten) => return Err(Reason::Forgotten),
                     Some(Mark::Superseded) => chosen.superseded.push(turn),
                     None => {}
@@ -223,8 +224,9 @@ impl<'a> Packer<'a> {
         self.try_passages(&self.current(cut, candidate.score), at..at + 1)
     }
 
-    fn marks(&self) -> &Marks {
-        self.marks.get_or_init(|| Marks::load(self.engine.store))
+    fn mark(&self, cut: &Cut, turn: &Turn) -> Option<Mark> {
+        let marks = self.marks.get_or_init(|| Marks::load(self.engine.store));
+        marks.of(&cut.note.address, cut.note.document.frontmatter.text("id"), turn)
     }
 
     /// What is chosen of a note so far.
@@ -264,7 +266,7 @@ impl<'a> Packer<'a> {
             Form::Overview if !chosen.cut.turns.is_empty() => return false,
             // An archive's abstract quotes its turns.
             Form::Abstract
-                if !chosen.cut.turns.is_empty() && self.marks().may_touch(&note.address) =>
+                if chosen.cut.turns.iter().any(|turn| self.mark(&chosen.cut, turn).is_some()) =>
             {
                 return false;
             }
