@@ -1,13 +1,28 @@
 //! Finding keys, tokens and passwords in text, and redacting them.
 //!
-//! A secret is known by its own shape (`shapes`) or by the words before it (`labels`). Only the
-//! first kind can be `certain`. Redaction takes every find, since a redacted example costs little
-//! and a leaked key costs much. Redacting twice changes nothing.
+//! A secret is known by its own shape (`shapes`) or by its surroundings (`context`). Only the first
+//! kind can be `certain`. Redaction takes every find, since a redacted example costs little and a
+//! leaked key costs much. A mark that redaction left is never taken for a secret.
+//!
+//! Context weighs three things: how strong the label is (`label`), how firmly the syntax binds a
+//! value to it (`assignment`, `prose`, `block`), and how the value looks (`value`). The more that
+//! two of them say, the less the third must (`site`). `command` and `login` find passwords that
+//! have no label.
 
-mod labels;
+mod assignment;
+mod block;
+mod command;
+mod context;
+mod label;
+mod login;
+mod prose;
 mod shapes;
+mod site;
 #[cfg(test)]
 mod tests;
+mod text;
+mod value;
+mod vocabulary;
 
 use std::borrow::Cow;
 use std::cmp::Reverse;
@@ -31,7 +46,7 @@ pub struct Secret {
 pub fn find(text: &str) -> Vec<Secret> {
     let mut found = shapes::find(text);
     let shaped = found.len();
-    found.extend(labels::find(text));
+    found.extend(context::find(text));
     // The sort is stable, so a shape names a secret that a label points at too.
     if found.len() > shaped {
         found.sort_by_key(|secret| (secret.span.start, Reverse(secret.certain)));
@@ -68,41 +83,4 @@ pub fn redact(text: &str) -> (Cow<'_, str>, usize) {
     }
     clean.push_str(&text[done..]);
     (Cow::Owned(clean), secrets.len())
-}
-
-/// Whether `value` says of itself that it is made up.
-fn is_example(value: &str) -> bool {
-    const SIGNS: [&str; 13] = [
-        "example",
-        "sample",
-        "your",
-        "placeholder",
-        "dummy",
-        "fake",
-        "changeme",
-        "replace",
-        "redacted",
-        "xxxx",
-        "****",
-        "...",
-        "000000",
-    ];
-    let lower = value.to_ascii_lowercase();
-    SIGNS.iter().any(|sign| lower.contains(sign))
-}
-
-/// Whether `value` reads as a generator's output and not as words joined into a name.
-fn looks_random(value: &str) -> bool {
-    let class = |byte: &u8| match byte {
-        b'a'..=b'z' => Some(0),
-        b'A'..=b'Z' => Some(1),
-        b'0'..=b'9' => Some(2),
-        _ => None,
-    };
-    let classes: Vec<u8> = value.as_bytes().iter().filter_map(class).collect();
-    // A capital before a small letter is how words start, so it is no sign of chance.
-    let changes = classes.windows(2).filter(|pair| pair[0] != pair[1] && pair != &[1, 0]).count();
-    // Random base 62 changes class at 43% of its characters, hex at 47% and base 32 at 30%.
-    // `getUserAccessToken2` does at 21%.
-    classes.len() >= 8 && changes * 4 >= classes.len()
 }

@@ -1,0 +1,372 @@
+//! Reading a value out of text, and judging how much it looks like a secret.
+
+use std::ops::Range;
+
+use super::MARK;
+use super::text::{head, is_in, words};
+use super::vocabulary::{is_common_word, is_technical_term};
+
+/// A value is judged by this many bytes, which keeps the scan linear.
+const JUDGED: usize = 256;
+/// How far a closing quote is looked for.
+const LONGEST_QUOTE: usize = 4096;
+/// The shortest string that counts as a generator's output.
+const SHORTEST_RANDOM: usize = 16;
+
+#[rustfmt::skip]
+const QUOTES: [(&str, &str); 14] = [
+    ("\\\"", "\\\""), ("\"\"\"", "\"\"\""), ("'''", "'''"), ("\"", "\""), ("'", "'"), ("`", "`"),
+    ("“", "”"), ("‘", "’"), ("„", "“"), ("«", "»"), ("「", "」"), ("**", "**"),
+    ("&quot;", "&quot;"), ("<![CDATA[", "]]>"),
+];
+
+/// How a value looks on its own, from least to most like a secret.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Look {
+    /// It stands for a value without being one: a placeholder, a variable, a call or a path.
+    Reference,
+    /// Letters, perhaps joined into a name: `swordfish`, `userInput`.
+    Word,
+    /// It has digits or symbols: `hunter2`, `4821`, `v1.2`.
+    Mixed,
+    /// A generator's output.
+    Random,
+}
+
+/// What is in quotes, or else one word.
+#[derive(Clone, Debug)]
+pub struct Value<'a> {
+    /// The whole text that it is in.
+    source: &'a str,
+    pub span: Range<usize>,
+    pub quoted: bool,
+    /// Where the text goes on, after any closing quote.
+    pub end: usize,
+}
+
+impl<'a> Value<'a> {
+    /// The value that starts at `start`. It may be empty.
+    pub fn at(source: &'a str, start: usize) -> Self {
+        Self::quoted_at(source, start).unwrap_or_else(|| {
+            let rest = head(&source[start..], JUDGED);
+            // A quote that is never closed, as in a line that was cut short.
+            let start = start + usize::from(rest.starts_with(['"', '\'']));
+            Self::bare(source, start..start + word_length(head(&source[start..], JUDGED)))
+        })
+    }
+
+    pub fn quoted_at(source: &'a str, start: usize) -> Option<Self> {
+        // Many languages put a letter or a sign before a string: `b"…"`, `N'…'`, `@"…"`.
+        let start = match source.as_bytes()[start..] {
+            [b'b' | b'r' | b'u' | b'f' | b'L' | b'N' | b'@' | b'$', b'"' | b'\'', ..] => start + 1,
+            _ => start,
+        };
+        let rest = head(&source[start..], LONGEST_QUOTE);
+        let (open, close) = QUOTES.iter().find(|(open, _)| rest.starts_with(open))?;
+        let inner = &rest[open.len()..];
+        let is_end = |at: usize| {
+            let is_escaped = inner[..at].ends_with('\\') && !inner[..at].ends_with("\\\\");
+            inner[at..].starts_with(close) && !is_escaped
+        };
+        let first = close.chars().next()?;
+        let mut stops = inner.match_indices([first, '\n']);
+        let (length, stop) = stops.find(|&(at, stop)| stop == "\n" || is_end(at))?;
+        let span = start + open.len()..start + open.len() + length;
+        (stop != "\n").then(|| Self { source, end: span.end + close.len(), span, quoted: true })
+    }
+
+    pub fn bare(source: &'a str, span: Range<usize>) -> Self {
+        Self { source, end: span.end, span, quoted: false }
+    }
+
+    /// A piece that the syntax around it sets apart, as quotes would.
+    pub fn delimited(source: &'a str, span: Range<usize>) -> Self {
+        Self { quoted: true, ..Self::bare(source, span) }
+    }
+
+    /// What is left without the first `bytes`.
+    pub fn skip(&self, bytes: usize) -> Self {
+        Self { span: self.span.start + bytes..self.span.end, ..self.clone() }
+    }
+
+    pub fn text(&self) -> &'a str {
+        &self.source[self.span.clone()]
+    }
+
+    /// The text after it.
+    pub fn rest(&self) -> &'a str {
+        &self.source[self.end..]
+    }
+
+    pub fn ends_line(&self) -> bool {
+        let rest = head(self.rest(), 64).trim_start_matches([' ', '\t']);
+        rest.is_empty() || ["\n", "\r", "\\n", "#", "//"].iter().any(|end| rest.starts_with(end))
+    }
+
+    /// The bytes to redact, which for a very long word are more than were judged.
+    pub fn whole(&self) -> Range<usize> {
+        let is_cut = !self.quoted && self.span.len() + 8 >= JUDGED;
+        self.span.start..self.span.end + if is_cut { word_length(self.rest()) } else { 0 }
+    }
+
+    pub fn look(&self) -> Look {
+        let text = head(self.text(), JUDGED);
+        if text.chars().nth(2).is_none() || is_placeholder(text) || is_location(text) {
+            Look::Reference
+        } else if !self.quoted && is_expression(text) {
+            Look::Reference
+        } else if !self.quoted && is_member(text) {
+            Look::Word
+        } else if is_random(text) {
+            Look::Random
+        } else if text.chars().all(|c| c.is_alphabetic() || "_-. ',\\".contains(c)) {
+            Look::Word
+        } else {
+            Look::Mixed
+        }
+    }
+
+    /// Whether it could be a secret where the syntax says that one comes next.
+    pub fn is_literal(&self) -> bool {
+        match self.look() {
+            Look::Reference => false,
+            Look::Random => true,
+            // A message, such as "Password is required", or one of a language's own words.
+            _ if self.text().contains(' ') => !is_sentence(self.text()),
+            _ => !is_common_word(self.text()),
+        }
+    }
+
+    /// Whether it would be taken for a password in the middle of a sentence: `Summer2031!`, but not
+    /// `sha256`, `v1.2`, `auth.rs:12` or `8-character`.
+    pub fn stands_out(&self) -> bool {
+        let text = self.text();
+        let is_syntax = text.starts_with(['>', '.', ')', ']', '}'])
+            || text.starts_with("--")
+            || text.contains("](");
+        match self.look() {
+            _ if is_syntax
+                || text.contains([' ', '\\', '`', '|'])
+                || text.contains(is_separate) =>
+            {
+                false
+            }
+            Look::Random => !is_uuid(text) && !is_file(text) && !text.contains('~'),
+            Look::Mixed => is_password_like(text),
+            _ => false,
+        }
+    }
+}
+
+fn is_password_like(text: &str) -> bool {
+    let inner = text.trim_end_matches(['!', '?', '*']).trim_start_matches(['@', '#', '*', '!']);
+    let has_symbol = inner.contains(['!', '@', '#', '$', '%', '^', '&', '*']);
+    let has_digit = text.contains(|c: char| c.is_ascii_digit());
+    let is_capitalised = text.contains(char::is_uppercase) && text.contains(char::is_lowercase);
+    // Names, paths and versions are pieces with separators between, and a number has its own.
+    let pieces = || text.split(['-', '_', '.', '/', ':', '=', ',', '(', '[', '<', '{']);
+    let is_blend = |piece: &str| {
+        piece.len() >= 3 && piece.contains(char::is_alphabetic) && piece.contains(char::is_numeric)
+    };
+    let is_numbered = pieces().next_back().is_some_and(|last| {
+        last.bytes().filter(u8::is_ascii_digit).count() >= if is_capitalised { 2 } else { 3 }
+    });
+    let is_whole = has_symbol
+        || match pieces().count() {
+            1 => true,
+            2..=4 if text.contains([':', '=', '(', '[', '<']) => false,
+            2..=4 if text.contains('/') => is_capitalised && pieces().any(is_blend),
+            2..=4 => is_numbered || pieces().any(is_blend),
+            _ => false,
+        };
+    let is_colour = text.strip_prefix('#').is_some_and(is_hex);
+    (6..=64).contains(&text.len())
+        && text.chars().filter(|c| c.is_alphabetic()).count() >= 2
+        && (has_digit || has_symbol)
+        && is_whole
+        && (has_symbol || !is_file(text))
+        && !is_colour
+        && !is_email(text)
+        && !is_technical_term(text)
+}
+
+/// Whether `c` ends an ASCII word as a space would. Chinese and Japanese put none after a word.
+fn is_separate(c: char) -> bool {
+    c >= '\u{2010}' && !('\u{20a0}'..='\u{20cf}').contains(&c)
+}
+
+/// How much of `text` is one unquoted value.
+fn word_length(text: &str) -> usize {
+    let starts_pair = |rest: &str| {
+        let name = |c: char| c.is_ascii_alphabetic() || "_ ".contains(c);
+        let after = head(rest, 32).trim_start_matches(name);
+        after.starts_with('=') && !rest.starts_with('=') && !after[1..].starts_with('=')
+    };
+    let is_ascii = text.starts_with(|c: char| c.is_ascii());
+    let end = text.char_indices().find(|&(at, c)| match c {
+        '"' | '`' => true,
+        // The next pair of a connection string or a query, an escaped line end, a closing tag.
+        ';' | '&' | ',' => starts_pair(&text[at + 1..]) || text[at..].starts_with("&amp;"),
+        '\\' => text[at + 1..].starts_with(['n', 'r', '"']),
+        '<' => text[at + 1..].starts_with('/'),
+        _ => c.is_whitespace() || (is_ascii && is_separate(c)) || "，。、；".contains(c),
+    });
+    let mut word = &text[..end.map_or(text.len(), |(at, _)| at)];
+    for _ in 0..8 {
+        let unopened = |open: char| !word.contains(open);
+        match word.chars().next_back() {
+            Some('.' | ',' | ';' | ':' | '\'' | '\\') if !word.ends_with("...") => {}
+            Some(')') if unopened('(') => {}
+            Some(']') if unopened('[') => {}
+            Some('}') if unopened('{') => {}
+            _ => break,
+        }
+        word = &word[..word.len() - 1];
+    }
+    word.len()
+}
+
+fn is_placeholder(text: &str) -> bool {
+    let is_name = |name: &str| {
+        name.chars().all(|c| c.is_ascii_alphanumeric() || "_:.".contains(c)) && !is_random(name)
+    };
+    // `$ecret99` is a password, and `$DB_PASS`, `$pass` and `$1` are not.
+    let is_variable = text.strip_prefix('$').is_some_and(|name| {
+        let has_digit = name.contains(|c: char| c.is_ascii_digit());
+        let has_lower = name.contains(|c: char| c.is_ascii_lowercase());
+        name.starts_with(['{', '(']) || (is_name(name) && !(has_digit && has_lower))
+    });
+    let is_format = text.strip_prefix('%').is_some_and(|name| {
+        name.starts_with(['(', '{'])
+            || name.len() < 3
+            || name.strip_suffix('%').is_some_and(is_name)
+    });
+    let is_bracketed =
+        [('<', '>'), ('{', '}'), ('[', ']'), ('(', ')')].iter().any(|&(open, close)| {
+            text.starts_with(open)
+                && (text.ends_with(close) || is_name(&text[1..].replace('-', "")))
+        });
+    let is_told = |word: &str| is_in(word, "your here placeholder redacted xxx xxxx xxxxx");
+    is_variable
+        || is_format
+        || is_bracketed
+        || text.contains(MARK)
+        || ["{{", "%s", "\\u003c", "&lt;", "${", "#{", "<%", "***", "xxxxxx", "XXXXXX"]
+            .iter()
+            .any(|it| text.contains(it))
+        || text.ends_with("...")
+        || text.ends_with('…')
+        || !text.contains(char::is_alphanumeric)
+        || (!is_random(text) && !text.contains(char::is_numeric) && words(text).any(is_told))
+}
+
+/// A path, or an address of any kind. What is secret inside an address is found on its own.
+fn is_location(text: &str) -> bool {
+    let is_path = ["/", "~/", "./", "../", "C:\\"].iter().any(|start| text.starts_with(start));
+    let is_base64 = is_random(text) && !text.contains(['.', '-', '_']);
+    (is_path && !is_base64) || text.contains("://") || text.starts_with("arn:")
+}
+
+/// A call, an index or a generic type: `read_secret()`, `env["X"]`, `Option<String>`.
+fn is_expression(text: &str) -> bool {
+    let is_name = |name: &str| {
+        name.chars().all(|c| c.is_ascii_alphanumeric() || "_:.?!&*$->".contains(c))
+            && !name.split(['.', ':', '_']).any(is_random)
+    };
+    let is_call = text.split_once(['(', '[', '<', '{']).is_some_and(|(name, inner)| {
+        let is_open = !inner.contains([')', ']', '>', '}']);
+        let is_path = name.contains("::") || inner.contains("::") || name.contains(['_', '.']);
+        is_name(name)
+            && (!inner.contains(['@', '#', '%', '^']) || name.ends_with('!'))
+            && match is_open {
+                _ if is_path => true,
+                true => {
+                    !inner.contains(|c: char| c.is_ascii_digit())
+                        || inner.starts_with('\'')
+                        || name.ends_with(['!', '&'])
+                }
+                false => {
+                    text.ends_with([')', ']', '>', '}', '?', '!']) || inner.contains(['.', ','])
+                }
+            }
+    });
+    let is_sigil = text.starts_with(['&', '*', '@', ':', '!'])
+        && text[1..].chars().all(|c| c.is_ascii_alphabetic() || "_.'".contains(c));
+    let is_constant = text.len() <= 10 && text.strip_prefix("0x").is_some_and(is_hex);
+    is_call
+        || is_sigil
+        || is_constant
+        || ((text.contains("::") || text.contains("->")) && is_name(text))
+}
+
+/// A field of a variable: `oauth2.token`, `user?.name!`.
+fn is_member(text: &str) -> bool {
+    text.trim_end_matches(['!', '?']).rsplit_once('.').is_some_and(|(owner, field)| {
+        owner.starts_with(|c: char| c.is_ascii_lowercase())
+            && owner.chars().all(|c| c.is_ascii_alphanumeric() || "_.?!".contains(c))
+            && field.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+            && (field.contains('_') || !field.contains(|c: char| c.is_ascii_digit()))
+            && !text.split('.').any(is_random)
+    })
+}
+
+fn is_sentence(text: &str) -> bool {
+    let pieces = || head(text, JUDGED).split_whitespace();
+    let common = pieces().filter(|word| is_common_word(word.trim_matches(['.', ',', ':']))).count();
+    text.starts_with(' ') || text.ends_with([' ', ':']) || common * 5 >= pieces().count() * 2
+}
+
+/// Whether `text` reads as a generator's output, and not as words joined into a name or a path.
+pub fn is_random(text: &str) -> bool {
+    if text.len() < SHORTEST_RANDOM || !text.bytes().all(|byte| byte.is_ascii_graphic()) {
+        return false;
+    }
+    let is_consonant = |byte: &u8| byte.is_ascii_alphabetic() && !b"aeiouyAEIOUY".contains(byte);
+    let (mut pairs, mut odd) = (0, 0);
+    for piece in text.as_bytes().split(|byte| !byte.is_ascii_alphanumeric()) {
+        for at in 1..piece.len() {
+            let (before, here) = (piece[at - 1], piece[at]);
+            let is_capital = before.is_ascii_lowercase() && here.is_ascii_uppercase();
+            let starts_word = piece.get(at + 1..at + 3).is_some_and(|next| {
+                next.iter().all(u8::is_ascii_lowercase)
+                    && !piece[at..at + 3].iter().all(is_consonant)
+            });
+            let is_odd = match is_capital {
+                true => !starts_word,
+                false => {
+                    before.is_ascii_digit() != here.is_ascii_digit()
+                        || (at >= 2 && piece[at - 2..=at].iter().all(is_consonant))
+                }
+            };
+            pairs += 1;
+            odd += usize::from(is_odd);
+        }
+    }
+    // About 60% of the pairs of random base 62 are odd, 50% of hex, and 10% of a name's.
+    let is_number = !text.contains(char::is_alphabetic);
+    (pairs >= 10 && odd * 10 >= pairs * 3) || is_uuid(text) || (is_hex(text) && !is_number)
+}
+
+fn is_hex(text: &str) -> bool {
+    text.bytes().all(|byte| byte.is_ascii_hexdigit())
+}
+
+/// Whether it has a file's or a host's ending, perhaps with more after it: `a1.js:20`.
+pub fn is_file(text: &str) -> bool {
+    text.split('.').skip(1).any(|piece| {
+        let ending = piece.bytes().take_while(u8::is_ascii_lowercase).count();
+        (1..=5).contains(&ending) && !piece[ending..].starts_with(char::is_alphanumeric)
+    })
+}
+
+pub fn is_uuid(text: &str) -> bool {
+    text.len() == 36
+        && text.split('-').map(str::len).eq([8, 4, 4, 4, 12])
+        && text.split('-').all(is_hex)
+}
+
+pub fn is_email(text: &str) -> bool {
+    text.rsplit_once('@')
+        .and_then(|(_, host)| host.rsplit_once('.'))
+        .is_some_and(|(_, top)| top.len() >= 2 && top.bytes().all(|byte| byte.is_ascii_lowercase()))
+}
