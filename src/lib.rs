@@ -19,8 +19,9 @@ pub mod doctor;
 pub mod edit;
 #[doc(hidden)]
 pub mod error;
-#[cfg(test)]
-mod fuzz;
+#[cfg(any(test, fuzzing))]
+#[doc(hidden)]
+pub mod fuzz;
 mod hash;
 mod http;
 #[doc(hidden)]

@@ -3,14 +3,15 @@
 //! The archive is read twice: once to check all of it, and once to write. Each file is written in
 //! one step and nothing is deleted, so an import that was killed is finished by running it again.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use serde::Serialize;
 
-use super::manifest::{self, Contents, Manifest};
+use super::inspect::Inspected;
+use super::manifest::{self, Contents};
 use super::unpack::{self, Member, Names};
-use super::{LIMITS, ovpack};
+use super::{LIMITS, inspect, ovpack};
 use crate::error::{Code, Error, IoContext, Result};
 use crate::layers::{self, Layer, sidecar};
 use crate::report::Task;
@@ -106,32 +107,22 @@ pub fn import(store: &Store, archive: &Path, options: Import) -> Result<Imported
 }
 
 fn check(store: &Store, archive: &Path) -> Result<Checked> {
-    let (mut contents, mut descriptions) = (Contents::new(), BTreeMap::new());
-    let (own, folder) =
-        (Address::root().join(manifest::NAME), Address::root().join(manifest::FILES));
-    let settings = folder.join(CONFIG_FILE);
-    unpack::for_each(archive, LIMITS, Names::Exact, |Member { path, bytes, .. }| {
-        contents.insert(path.clone(), (bytes.len() as u64, hash::sha256(&bytes)));
-        // Of many packs in one archive, only one is read, and so held.
-        let is_pack = ovpack::is_description(&path) && descriptions.len() < 4;
-        if path == own || path == settings || is_pack {
-            descriptions.insert(path, bytes);
-        }
-        Ok(())
-    })?;
-    let Some(bytes) = descriptions.get(&own) else {
-        let pack = ovpack::read(archive, &contents, &descriptions)?;
-        return check_pack(store, pack.ok_or_else(|| manifest::not_an_export(archive))?, contents);
-    };
-    manifest::verify(archive, &contents, &folder, &Manifest::parse(archive, bytes)?.files)?;
-    if let Some(stray) = contents.keys().find(|path| **path != own && !folder.contains(path)) {
-        return Err(manifest::damaged(archive, format_args!("{stray} is not in the manifest")));
+    let Inspected { contents, folder, pack } = inspect(archive)?;
+    if let Some(pack) = pack {
+        return check_pack(store, pack, contents);
     }
     // Settings that cannot be read would lock everyone out of the store.
-    if let Some(bytes) =
-        descriptions.get(&settings).filter(|_| !store.root().join(CONFIG_FILE).exists())
-    {
-        Config::from_text(&archive.join(settings.as_str()), &markdown::decode(bytes))?;
+    let settings = folder.join(CONFIG_FILE);
+    if !store.root().join(CONFIG_FILE).exists() {
+        unpack::for_each(archive, LIMITS, Names::Exact, |member| {
+            if member.path == settings {
+                Config::from_text(
+                    &archive.join(settings.as_str()),
+                    &markdown::decode(&member.bytes),
+                )?;
+            }
+            Ok(())
+        })?;
     }
     Ok(Checked { contents, folder, root: Address::root(), made: Vec::new() })
 }

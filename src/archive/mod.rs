@@ -2,12 +2,14 @@
 
 mod export;
 mod import;
+mod inspect;
 mod manifest;
 mod ovpack;
 pub mod unpack;
 
 pub use self::export::{Exported, export};
 pub use self::import::{Import, Imported, Merge, Merged, import};
+pub(crate) use self::inspect::inspect;
 pub(crate) use self::manifest::is_manifest;
 use self::unpack::Limits;
 

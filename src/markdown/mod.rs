@@ -10,8 +10,8 @@ pub mod date;
 pub mod fields;
 pub mod fingerprint;
 pub mod frontmatter;
-#[cfg(test)]
-mod fuzz;
+#[cfg(any(test, fuzzing))]
+pub(crate) mod fuzz;
 pub mod limits;
 mod lines;
 pub mod links;

@@ -111,7 +111,7 @@ impl Transcript {
         Ok(transcript)
     }
 
-    fn parse(text: &str, settings: &SessionsConfig) -> Self {
+    pub(crate) fn parse(text: &str, settings: &SessionsConfig) -> Self {
         let mut reader = Reader {
             transcript: Self::default(),
             settings,
