@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::unpack::Member;
 use crate::error::{Code, Error, Result};
+use crate::store::Node;
 use crate::store::config::FORMAT;
 use crate::uri::Address;
 
@@ -32,6 +33,8 @@ pub(super) struct Listed {
     pub path: Address,
     pub size: u64,
     pub sha256: String,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub git_ignored: bool,
 }
 
 /// All that every format's manifest will have.
@@ -51,8 +54,8 @@ pub(crate) fn is_manifest(member: &Member) -> bool {
 }
 
 impl Manifest {
-    pub fn new(scopes: &[Address], files: Vec<Listed>) -> Self {
-        let scopes = scopes.iter().map(Address::uri).collect();
+    pub fn new(scopes: &[Node], files: Vec<Listed>) -> Self {
+        let scopes = scopes.iter().map(|scope| scope.address.uri()).collect();
         Self { kind: KIND.to_owned(), format: FORMAT, scopes, files }
     }
 
@@ -78,7 +81,7 @@ pub(super) fn verify(
 ) -> Result<()> {
     let mut unlisted: BTreeMap<_, _> =
         contents.iter().filter(|(path, _)| folder.contains(path)).collect();
-    for Listed { path, size, sha256 } in listed {
+    for Listed { path, size, sha256, .. } in listed {
         let why = match unlisted.remove(&folder.resolve(path.as_str())?) {
             Some(found) if found.0 == *size && found.1.eq_ignore_ascii_case(sha256) => continue,
             Some(_) => "does not have the size and SHA-256 hash that the manifest gives",

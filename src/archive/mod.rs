@@ -4,13 +4,17 @@ mod export;
 mod import;
 mod inspect;
 mod manifest;
+mod merge;
 mod ovpack;
+mod select;
 pub mod unpack;
 
 pub use self::export::{Exported, export};
-pub use self::import::{Import, Imported, Merge, Merged, import};
+pub use self::import::{Import, Imported, Merged, import};
+#[cfg(any(test, fuzzing))]
 pub(crate) use self::inspect::inspect;
 pub(crate) use self::manifest::is_manifest;
+pub use self::merge::Merge;
 use self::unpack::Limits;
 
 /// What `import` takes, and so the most that `export` writes.

@@ -11,7 +11,8 @@ use super::{App, Outcome};
 /// Write the store, or parts of it, to a tar archive
 ///
 /// It holds every file that the store sees, with sessions, memories' history, summaries and
-/// relations, under files/, and a manifest with their hashes.
+/// relations, under files/, and a manifest with their hashes. If anything cannot be read, the
+/// command fails and the last archive stays.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -13,7 +13,8 @@ use super::{App, Outcome};
 /// Merge an export, or an OpenViking .ovpack, into the store
 ///
 /// The whole archive is checked first. Then what is missing is created and what differs is
-/// reported. Nothing is deleted, and the store's viking.toml is never replaced.
+/// reported. Relations are merged one by one. Nothing is deleted, a forgotten memory stays
+/// forgotten, and the store's viking.toml is never replaced.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -40,6 +41,11 @@ impl Args {
         let mut differing = imported.results.iter().filter(|it| it.action == Merge::Differs);
         if differing.any(|file| file.address.as_str() != CONFIG_FILE) {
             app.out.hint("the files that differ were left as they are; --overwrite replaces them");
+        }
+        if imported.results.iter().any(|it| it.action == Merge::Forgotten) {
+            app.out.hint(
+                "what this store has forgotten was left out; `viking remember` states it again",
+            );
         }
 
         Ok(Outcome::Success)

@@ -67,7 +67,7 @@ pub(crate) fn require_writable(folder: &Path) -> io::Result<()> {
 }
 
 /// The permission bits; where there are none, those of an ordinary file or folder.
-pub(super) fn mode(entry: &Metadata) -> u32 {
+pub(crate) fn mode(entry: &Metadata) -> u32 {
     #[cfg(unix)]
     return std::os::unix::fs::MetadataExt::mode(entry) & 0o7777;
     #[cfg(not(unix))]

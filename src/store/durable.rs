@@ -29,6 +29,11 @@ pub(crate) fn draft(folder: &Path) -> io::Result<tempfile::NamedTempFile> {
     tempfile::Builder::new().prefix(".viking-tmp-").make_in(folder, |path| File::create_new(path))
 }
 
+/// The same, for its owner alone.
+pub(crate) fn private_draft(folder: &Path) -> io::Result<tempfile::NamedTempFile> {
+    tempfile::Builder::new().prefix(".viking-tmp-").make_in(folder, super::privacy::create_file)
+}
+
 pub(super) fn remove(path: &Path, is_dir: bool) -> io::Result<()> {
     fault::point("remove")?;
     if is_dir { fs::remove_dir_all(path) } else { fs::remove_file(path) }?;

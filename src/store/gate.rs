@@ -47,13 +47,17 @@ impl Gate {
             tracing::debug!(folder = %below.display(), "skipped: it is another git worktree");
             return false;
         }
-        let fault = match below.components().count() > MAX_DEPTH {
-            true => Some(format!("it is over {MAX_DEPTH} folders deep")),
-            false => self.fault(folder),
-        };
-        fault
+        self.refusal(folder)
             .inspect(|why| self.reporter.warn(format!("skipped {}: {why}", below.display())))
             .is_none()
+    }
+
+    /// Why a folder that belongs to the store cannot be entered.
+    pub fn refusal(&self, folder: &Path) -> Option<String> {
+        match folder.strip_prefix(&self.root).unwrap_or(folder).components().count() > MAX_DEPTH {
+            true => Some(format!("it is over {MAX_DEPTH} folders deep")),
+            false => self.fault(folder),
+        }
     }
 
     /// Whether a walk from the root would be let in as far as `folder`.

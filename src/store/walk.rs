@@ -187,6 +187,11 @@ impl Store {
         })
     }
 
+    /// Why no walk enters `folder`, if that is a surprise.
+    pub(crate) fn why_not_walked(&self, folder: &Address) -> Option<String> {
+        self.gate.refusal(&self.path(folder))
+    }
+
     /// Whether the ignore rules let `node` in.
     pub(crate) fn is_visible(&self, node: &Node) -> bool {
         self.visibility()(node)

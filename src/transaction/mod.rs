@@ -188,6 +188,11 @@ impl<'a> Transaction<'a> {
         self.staged.attributes(address).modified = Some(time);
     }
 
+    /// Leaves the sidecars above `address` as they are, for a file that arrives with its own.
+    pub fn skip_sidecars(&mut self, address: &Address) {
+        self.staged.attributes(address).skips_sidecars = true;
+    }
+
     /// Every place that a staged change touches.
     pub fn staged(&self) -> impl Iterator<Item = &Address> {
         self.staged.places()

@@ -91,6 +91,7 @@ impl Plan {
         new_folders.retain(|it| !staged.on_disk(it).is_some_and(|now| store.path(&now).is_dir()));
         let is_quoted = |address: &&Address| {
             !is_generated(address)
+                && !planner.attributes(address).skips_sidecars
                 && !address.parts().any(is_reserved)
                 && ![RELATIONS_FILE, ATTRIBUTES_FILE].contains(&address.name())
         };

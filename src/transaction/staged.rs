@@ -56,6 +56,8 @@ pub(super) struct Attributes {
     pub modified: Option<SystemTime>,
     /// Derived from the files around it, so it is no reason to make a folder or to refresh others.
     pub is_generated: bool,
+    /// Its change is no reason to refresh the sidecars above it.
+    pub skips_sidecars: bool,
 }
 
 impl Content {

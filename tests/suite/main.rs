@@ -3,6 +3,7 @@
 
 mod add;
 mod add_url;
+mod backup;
 mod browse;
 mod compatibility;
 mod context;

@@ -26,13 +26,13 @@ pub fn tar(files: &[(&str, &[u8])]) -> Vec<u8> {
 }
 
 /// Exports `from`, and returns the archive's path.
-fn export(from: &Sandbox, name: &str, flags: &[&str]) -> String {
+pub fn export(from: &Sandbox, name: &str, flags: &[&str]) -> String {
     let path = from.home().join(name).to_str().unwrap().to_owned();
     from.text(&[&["export", &path], flags].concat());
     path
 }
 
-fn members(path: &str) -> BTreeMap<String, Vec<u8>> {
+pub fn members(path: &str) -> BTreeMap<String, Vec<u8>> {
     let mut archive = tar::Archive::new(File::open(path).unwrap());
     let member = |entry: std::io::Result<tar::Entry<File>>| {
         let (mut entry, mut bytes) = (entry.unwrap(), Vec::new());

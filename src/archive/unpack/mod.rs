@@ -4,22 +4,22 @@
 //! below the top and clashes with no other on any platform. Sizes are counted as bytes arrive, so
 //! what a header claims does not matter.
 
-mod gate;
 #[cfg(test)]
 mod tests;
+mod validate;
 
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek};
 use std::path::Path;
+use std::time::{Duration, SystemTime};
 
 use flate2::read::MultiGzDecoder;
 use tar::EntryType;
 
-use self::gate::Gate;
-pub(super) use self::gate::fault_in_exact_name;
+use self::validate::Validator;
+pub(super) use self::validate::fault_in_exact_name;
 use crate::error::{Code, Error, IoContext, Result};
-use crate::store::files::is_executable;
-use crate::store::is_reserved;
+use crate::store::{attributes, is_reserved};
 use crate::uri::Address;
 
 /// Room for one member's tar headers and padding, extended headers included.
@@ -44,12 +44,16 @@ pub enum Names {
 }
 
 /// A file of an archive.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Member {
     /// From the top of the archive.
     pub path: Address,
     pub bytes: Vec<u8>,
     pub executable: bool,
+    /// Whether its mode kept some users from reading it.
+    pub private: bool,
+    /// Only a tar archive's dates are read: a zip's have no time zone.
+    pub modified: Option<SystemTime>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -99,17 +103,18 @@ pub fn for_each(
         Error::new(Code::InvalidInput, message, "unpack it yourself, and give the folder")
     })?;
     let file = BufReader::new(File::open(path).at("read", path)?);
-    let mut gate = Gate::new(path, limits, names);
+    let mut validator = Validator::new(path, limits, names);
     match format {
-        Format::Tar => read_tar(file, &mut gate, &mut visit),
-        Format::TarGz => read_tar(MultiGzDecoder::new(file), &mut gate, &mut visit),
-        Format::Zip => read_zip(file, &mut gate, &mut visit),
+        Format::Tar => read_tar(file, &mut validator, &mut visit),
+        Format::TarGz => read_tar(MultiGzDecoder::new(file), &mut validator, &mut visit),
+        Format::Zip => read_zip(file, &mut validator, &mut visit),
     }
 }
 
 /// The files below `folder`, under the same rules. git's and viking's own folders are left out.
 pub fn read_folder(folder: &Path, limits: Limits) -> Result<Vec<Member>> {
-    let (mut gate, mut members) = (Gate::new(folder, limits, Names::Portable), Vec::new());
+    let (mut validator, mut members) =
+        (Validator::new(folder, limits, Names::Portable), Vec::new());
     let entries = walkdir::WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter();
     for entry in entries.filter_entry(|entry| !entry.file_name().to_str().is_some_and(is_reserved))
     {
@@ -117,20 +122,23 @@ pub fn read_folder(folder: &Path, limits: Limits) -> Result<Vec<Member>> {
         let (path, kind) = (entry.path(), entry.file_type());
         let name = path.strip_prefix(folder).unwrap_or(path).as_os_str().as_encoded_bytes();
         if kind.is_dir() {
-            gate.folder(name)?;
+            validator.folder(name)?;
         } else if kind.is_file() {
             let file = File::open(path).at("read", path)?;
             let about = file.metadata().at("read", path)?;
-            members.extend(gate.file(name, about.len(), is_executable(&about), file)?);
+            members.extend(validator.file(
+                name,
+                about.len(),
+                Some(attributes::mode(&about)),
+                file,
+            )?);
         } else {
-            return Err(gate.refuse(name, if kind.is_symlink() { IS_LINK } else { IS_SPECIAL }));
+            return Err(
+                validator.refuse(name, if kind.is_symlink() { IS_LINK } else { IS_SPECIAL })
+            );
         }
     }
     Ok(members)
-}
-
-fn may_run(mode: u32) -> bool {
-    mode & 0o100 != 0
 }
 
 type Visit<'a> = &'a mut dyn FnMut(Member) -> Result<()>;
@@ -138,27 +146,34 @@ type Visit<'a> = &'a mut dyn FnMut(Member) -> Result<()>;
 const IS_LINK: &str = "is a link";
 const IS_SPECIAL: &str = "is not a regular file";
 
-fn read_tar(stream: impl Read, gate: &mut Gate, visit: Visit) -> Result<()> {
+fn read_tar(stream: impl Read, validator: &mut Validator, visit: Visit) -> Result<()> {
     // The tar crate reads a long name into memory whole, so the stream itself needs a bound.
-    let most = (gate.limits.total_mb << 20) + (gate.most_entries() as u64 + 8) * HEADER_BYTES;
+    let most =
+        (validator.limits.total_mb << 20) + (validator.most_entries() as u64 + 8) * HEADER_BYTES;
     let mut archive = tar::Archive::new(stream.take(most));
     let mut read = || {
-        for entry in archive.entries().map_err(|error| gate.damaged(error))? {
-            let entry = entry.map_err(|error| gate.damaged(error))?;
+        for entry in archive.entries().map_err(|error| validator.damaged(error))? {
+            let entry = entry.map_err(|error| validator.damaged(error))?;
             let (name, size) = (entry.path_bytes().into_owned(), entry.size());
             match entry.header().entry_type() {
                 EntryType::XGlobalHeader => {}
-                EntryType::Directory => gate.folder(&name)?,
+                EntryType::Directory => validator.folder(&name)?,
                 EntryType::Regular | EntryType::Continuous => {
-                    match gate.file(&name, size, entry.header().mode().is_ok_and(may_run), entry)? {
+                    let seconds = entry.header().mtime().ok().filter(|&seconds| seconds > 0);
+                    let modified = seconds
+                        .and_then(|it| SystemTime::UNIX_EPOCH.checked_add(Duration::from_secs(it)));
+                    match validator.file(&name, size, entry.header().mode().ok(), entry)? {
                         Some(member) if member.bytes.len() as u64 != size => {
-                            return Err(gate.damaged("it is cut short"));
+                            return Err(validator.damaged("it is cut short"));
                         }
-                        member => member.into_iter().try_for_each(&mut *visit)?,
+                        Some(member) => visit(Member { modified, ..member })?,
+                        None => {}
                     }
                 }
-                EntryType::Link | EntryType::Symlink => return Err(gate.refuse(&name, IS_LINK)),
-                _ => return Err(gate.refuse(&name, IS_SPECIAL)),
+                EntryType::Link | EntryType::Symlink => {
+                    return Err(validator.refuse(&name, IS_LINK));
+                }
+                _ => return Err(validator.refuse(&name, IS_SPECIAL)),
             }
         }
         Ok(())
@@ -166,29 +181,33 @@ fn read_tar(stream: impl Read, gate: &mut Gate, visit: Visit) -> Result<()> {
     let outcome = read();
     let mut rest = archive.into_inner();
     // gzip checks its sum only at the very end.
-    let outcome = outcome
-        .and_then(|()| io::copy(&mut rest, &mut io::sink()).map_err(|error| gate.damaged(error)));
-    if rest.limit() == 0 { Err(gate.too_large()) } else { outcome.map(drop) }
+    let outcome = outcome.and_then(|()| {
+        io::copy(&mut rest, &mut io::sink()).map_err(|error| validator.damaged(error))
+    });
+    if rest.limit() == 0 { Err(validator.too_large()) } else { outcome.map(drop) }
 }
 
-fn read_zip(file: impl Read + Seek, gate: &mut Gate, visit: Visit) -> Result<()> {
-    let mut archive = zip::ZipArchive::new(file).map_err(|error| gate.damaged(error))?;
+fn read_zip(file: impl Read + Seek, validator: &mut Validator, visit: Visit) -> Result<()> {
+    let mut archive = zip::ZipArchive::new(file).map_err(|error| validator.damaged(error))?;
     if archive.has_duplicate_names() {
-        return Err(gate.unsafe_because("it holds one name twice".to_owned()));
+        return Err(validator.unsafe_because("it holds one name twice".to_owned()));
     }
-    if archive.decompressed_size().is_some_and(|size| size > u128::from(gate.limits.total_mb << 20))
+    if archive
+        .decompressed_size()
+        .is_some_and(|size| size > u128::from(validator.limits.total_mb << 20))
     {
-        return Err(gate.too_large());
+        return Err(validator.too_large());
     }
     for number in 0..archive.len() {
-        let entry = archive.by_index(number).map_err(|error| gate.damaged(error))?;
-        let name = entry.name().map_err(|error| gate.damaged(error))?.into_owned().into_bytes();
+        let entry = archive.by_index(number).map_err(|error| validator.damaged(error))?;
+        let name =
+            entry.name().map_err(|error| validator.damaged(error))?.into_owned().into_bytes();
         if entry.is_symlink() {
-            return Err(gate.refuse(&name, IS_LINK));
+            return Err(validator.refuse(&name, IS_LINK));
         } else if entry.is_dir() {
-            gate.folder(&name)?;
+            validator.folder(&name)?;
         } else if let Some(member) =
-            gate.file(&name, entry.size(), entry.unix_mode().is_some_and(may_run), entry)?
+            validator.file(&name, entry.size(), entry.unix_mode(), entry)?
         {
             visit(member)?;
         }

@@ -51,7 +51,7 @@ fn every_format_gives_the_same_members() {
         let path = Address::parse("a/b.sh").unwrap();
         assert_eq!(
             open(&archive).unwrap(),
-            [Member { path, bytes: b"run".to_vec(), executable: true }]
+            [Member { path, bytes: b"run".to_vec(), executable: true, ..Member::default() }]
         );
     }
 }

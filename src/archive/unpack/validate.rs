@@ -17,7 +17,7 @@ const NAME_BYTES: usize = 255;
 const PATH_BYTES: usize = 1024;
 
 /// The rules that every member passes, whatever it comes from.
-pub(super) struct Gate<'a> {
+pub(super) struct Validator<'a> {
     source: &'a Path,
     pub limits: Limits,
     names: Names,
@@ -28,12 +28,12 @@ pub(super) struct Gate<'a> {
     seen: FxHashMap<String, bool>,
 }
 
-impl<'a> Gate<'a> {
+impl<'a> Validator<'a> {
     pub fn new(source: &'a Path, limits: Limits, names: Names) -> Self {
         Self { source, limits, names, entries: 0, files: 0, bytes: 0, seen: FxHashMap::default() }
     }
 
-    /// Folders and macOS's litter are no files, yet must not be free.
+    /// Folders and macOS's own entries are no files, yet must not be free.
     pub fn most_entries(&self) -> usize {
         self.limits.files.saturating_mul(4)
     }
@@ -47,11 +47,12 @@ impl<'a> Gate<'a> {
         &mut self,
         name: &[u8],
         size: u64,
-        executable: bool,
+        mode: Option<u32>,
         content: impl Read,
     ) -> Result<Option<Member>> {
         let path = self.address(name)?;
-        if is_litter(&path) {
+        if is_macos_metadata(&path) {
+            tracing::debug!(%path, "skipped: macOS left it in the archive");
             return Ok(None);
         }
         let mut claim = |path: &Address, is_folder: bool| {
@@ -78,7 +79,9 @@ impl<'a> Gate<'a> {
         content.take(most + 1).read_to_end(&mut bytes).map_err(|error| self.damaged(error))?;
         self.require_room(bytes.len() as u64)?;
         self.bytes += bytes.len() as u64;
-        Ok(Some(Member { path, bytes, executable }))
+        let mode = mode.unwrap_or(0o644);
+        let (executable, private) = (mode & 0o100 != 0, mode & 0o004 == 0);
+        Ok(Some(Member { path, bytes, executable, private, modified: None }))
     }
 
     fn require_room(&self, size: u64) -> Result<()> {
@@ -134,7 +137,7 @@ impl<'a> Gate<'a> {
 }
 
 /// What macOS leaves in folders and archives.
-fn is_litter(path: &Address) -> bool {
+fn is_macos_metadata(path: &Address) -> bool {
     path.parts().any(|part| ["__MACOSX", ".DS_Store"].contains(&part))
         || path.name().starts_with("._")
 }
@@ -142,7 +145,8 @@ fn is_litter(path: &Address) -> bool {
 /// Why an archive could not hold a store's file under its own name.
 pub(in crate::archive) fn fault_in_exact_name(path: &Address) -> Option<&'static str> {
     let inside = format!("{}/{path}", manifest::FILES);
-    fault_in_name(&inside, Names::Exact).or(is_litter(path).then_some("is one of macOS's own"))
+    fault_in_name(&inside, Names::Exact)
+        .or(is_macos_metadata(path).then_some("is one of macOS's own"))
 }
 
 /// Some Windows programs part folders with backslashes, and Windows obeys them.
