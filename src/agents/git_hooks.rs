@@ -11,10 +11,11 @@ use std::{fs, io};
 
 use serde::Serialize;
 
+use super::config_file;
 use crate::edit::Action;
 use crate::error::{IoContext, Result};
-use crate::store::files::{make_executable, write_atomically};
 use crate::store::repository::Repository;
+use crate::store::{attributes, durable};
 
 const WARM: &str = include_str!("../../templates/hooks/warm.sh");
 const HOOKS: [(&str, &str); 3] = [
@@ -39,7 +40,7 @@ pub struct HookChange {
 }
 
 /// Where one store's hooks go.
-struct Site {
+struct Target {
     folder: PathBuf,
     /// Tells this store's block from that of another store with the same hooks.
     key: String,
@@ -48,7 +49,7 @@ struct Site {
     applies: String,
 }
 
-impl Site {
+impl Target {
     fn of(repository: &Repository) -> Result<Self> {
         let folder = repository.git_path("hooks")?;
         let root = quoted(&format!("./{}", repository.prefix.as_str()));
@@ -85,12 +86,12 @@ impl Site {
 
 /// Adds the hooks, or brings them up to date. `program` is the running viking.
 pub fn install(repository: &Repository, program: &Path, dry_run: bool) -> Result<Vec<HookChange>> {
-    let site = Site::of(repository)?;
+    let target = Target::of(repository)?;
     let mut changes = Vec::new();
     for (hook, template) in HOOKS {
-        let (path, block) = (site.folder.join(hook), site.block(template));
+        let (path, block) = (target.folder.join(hook), target.block(template));
         let old = shell_script(&path)?
-            .filter(|script| is_executable(&path) || site.find(script).is_some());
+            .filter(|script| is_executable(&path) || target.find(script).is_some());
         let is_taken = path.symlink_metadata().is_ok();
         let mut script = match &old {
             Some(script) => script.clone(),
@@ -98,7 +99,7 @@ pub fn install(repository: &Repository, program: &Path, dry_run: bool) -> Result
             None => SHEBANG.to_owned(),
         };
         let second_line = script.find('\n').map_or(0, |at| at + 1);
-        script.replace_range(site.find(&script).unwrap_or(second_line..second_line), &block);
+        script.replace_range(target.find(&script).unwrap_or(second_line..second_line), &block);
         let action = match is_taken {
             true if old.as_ref() == Some(&script) && is_executable(&path) => Action::Keep,
             true => Action::Update,
@@ -108,9 +109,8 @@ pub fn install(repository: &Repository, program: &Path, dry_run: bool) -> Result
             if is_taken && old.is_none() {
                 set_aside(&path).at("move aside", &path)?;
             }
-            write_atomically(&path, script.as_bytes())
-                .and_then(|()| make_executable(&path))
-                .at("write", &path)?;
+            config_file::rewrite(&path, old.as_deref(), Some(&script))?;
+            config_file::make_executable(&path).at("write", &path)?;
         }
         changes.push(HookChange { hook, path, action, block });
     }
@@ -122,24 +122,24 @@ pub fn install(repository: &Repository, program: &Path, dry_run: bool) -> Result
 
 /// Takes this store's blocks out, and puts back what was moved aside.
 pub fn remove(repository: &Repository, dry_run: bool) -> Result<Vec<HookChange>> {
-    let site = Site::of(repository)?;
+    let target = Target::of(repository)?;
     let (mut changes, mut others_remain) = (Vec::new(), false);
     for (hook, _) in HOOKS {
-        let path = site.folder.join(hook);
-        let mut script = shell_script(&path)?.unwrap_or_default();
-        let block: Option<String> = site.find(&script).map(|span| script.drain(span).collect());
+        let path = target.folder.join(hook);
+        let Some(old) = shell_script(&path)? else { continue };
+        let mut script = old.clone();
+        let block: Option<String> = target.find(&script).map(|span| script.drain(span).collect());
         others_remain |= script.contains(PROGRAM_KEY);
         let Some(block) = block else { continue };
         let aside = path.with_extension(ASIDE);
-        let is_ours = matches!(script.strip_prefix(SHEBANG), Some("" | CHAIN));
+        let is_ours = matches!(script.strip_prefix(SHEBANG), Some("" | CHAIN))
+            && !config_file::has_hard_links(&path);
         let restores = is_ours && aside.symlink_metadata().is_ok();
         if !dry_run {
-            match (restores, is_ours) {
-                (true, _) => fs::rename(&aside, &path),
-                (false, true) => fs::remove_file(&path),
-                (false, false) => write_atomically(&path, script.as_bytes()),
+            config_file::rewrite(&path, Some(&old), (!is_ours).then_some(&script))?;
+            if restores {
+                durable::rename_new(&aside, &path).at("put back", &aside)?;
             }
-            .at("change", &path)?;
         }
         let action = if is_ours && !restores { Action::Remove } else { Action::Update };
         changes.push(HookChange { hook, path, action, block });
@@ -152,15 +152,16 @@ pub fn remove(repository: &Repository, dry_run: bool) -> Result<Vec<HookChange>>
 
 /// The hooks with this store's block that git will run, and those that it will not.
 pub fn installed(repository: &Repository) -> Result<(Vec<&'static str>, Vec<&'static str>)> {
-    let site = Site::of(repository)?;
+    let target = Target::of(repository)?;
     let mut hooks = Vec::new();
     for (hook, _) in HOOKS {
-        if shell_script(&site.folder.join(hook))?.is_some_and(|script| site.find(&script).is_some())
+        if shell_script(&target.folder.join(hook))?
+            .is_some_and(|script| target.find(&script).is_some())
         {
             hooks.push(hook);
         }
     }
-    Ok(hooks.into_iter().partition(|hook| is_executable(&site.folder.join(hook))))
+    Ok(hooks.into_iter().partition(|hook| is_executable(&target.folder.join(hook))))
 }
 
 /// The text of the regular file at `path`, if it is a script for a POSIX shell.
@@ -179,13 +180,13 @@ fn shell_script(path: &Path) -> Result<Option<String>> {
 
 fn set_aside(hook: &Path) -> io::Result<()> {
     let aside = hook.with_extension(ASIDE);
-    if aside.symlink_metadata().is_ok() {
-        return Err(io::Error::new(
-            io::ErrorKind::AlreadyExists,
-            format!("{} is in the way", aside.display()),
-        ));
-    }
-    fs::rename(hook, aside)
+    tracing::debug!(hook = %hook.display(), "moved aside: it cannot take a block of shell");
+    durable::rename_new(hook, &aside).map_err(|error| match error.kind() {
+        kind @ io::ErrorKind::AlreadyExists => {
+            io::Error::new(kind, format!("{} is in the way", aside.display()))
+        }
+        _ => error,
+    })
 }
 
 /// `text` as one word of a shell command.
@@ -195,5 +196,5 @@ pub(super) fn quoted(text: &str) -> String {
 
 /// Git for Windows runs any hook that starts with `#!`.
 fn is_executable(path: &Path) -> bool {
-    cfg!(not(unix)) || path.metadata().is_ok_and(|file| crate::store::files::is_executable(&file))
+    cfg!(not(unix)) || path.metadata().is_ok_and(|file| attributes::is_executable(&file))
 }

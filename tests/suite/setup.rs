@@ -127,3 +127,98 @@ fn a_link_cannot_lead_a_write_out_of_the_project() {
     std::os::unix::fs::symlink(sandbox.home(), sandbox.path(".cursor")).unwrap();
     assert_eq!(sandbox.error(&["setup", "cursor"])["code"], "outside_store");
 }
+
+/// The files that `setup` rewrites, each with the command for it and a person's own text.
+#[cfg(unix)]
+const REWRITTEN: [(&str, &str, &str); 3] = [
+    ("claude", LOCAL, "{\"own\": 1}\n"),
+    ("claude", ".git/info/exclude", "own\n"),
+    ("git", ".git/hooks/pre-commit", "#!/bin/sh\necho own\n"),
+];
+
+#[cfg(unix)]
+fn with_own_file(file: &str, text: &str) -> Sandbox {
+    use std::os::unix::fs::PermissionsExt;
+    let sandbox = Sandbox::new(&[]).with_git();
+    sandbox.write(file, text);
+    std::fs::set_permissions(sandbox.path(file), PermissionsExt::from_mode(0o750)).unwrap();
+    sandbox
+}
+
+#[cfg(unix)]
+#[test]
+fn a_rewrite_keeps_owner_mode_attributes_and_links() {
+    use std::os::unix::fs::MetadataExt;
+    for ((tool, file, own), is_linked) in
+        REWRITTEN.into_iter().flat_map(|it| [(it, false), (it, true)])
+    {
+        let sandbox = with_own_file(file, own);
+        let path = sandbox.path(file);
+        xattr::set(&path, "user.colour", b"green").unwrap();
+        if path.metadata().unwrap().uid() == 0 {
+            std::os::unix::fs::chown(&path, Some(4242), Some(4243)).unwrap();
+        }
+        if is_linked {
+            std::fs::hard_link(&path, sandbox.path("../other name")).unwrap();
+        }
+        let about = || {
+            let (file, colour) =
+                (path.metadata().unwrap(), xattr::get(&path, "user.colour").unwrap());
+            (file.uid(), file.gid(), file.mode(), file.nlink(), colour)
+        };
+        let before = about();
+        sandbox.text(&["setup", tool]);
+        assert!(sandbox.read(file).contains("viking") && sandbox.read(file).contains("own"));
+        assert_eq!(about(), before, "{file}");
+        sandbox.text(&["setup", tool, "--remove"]);
+        assert_eq!((sandbox.read(file).as_str(), about()), (own, before), "{file}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn removal_leaves_no_link_dangling() {
+    let sandbox = Sandbox::new(&[("team/mcp.json", "{}"), (".cursor/rules", "")]).with_git();
+    std::os::unix::fs::symlink("../team/mcp.json", sandbox.path(".cursor/mcp.json")).unwrap();
+    sandbox.text(&["setup", "cursor"]);
+    assert!(sandbox.read("team/mcp.json").contains("viking"));
+    sandbox.text(&["setup", "cursor", "--remove"]);
+    assert_eq!(sandbox.read(".cursor/mcp.json"), "{}\n");
+
+    sandbox.write(".claude/own", "");
+    std::fs::create_dir(sandbox.path("skills")).unwrap();
+    std::os::unix::fs::symlink("../skills", sandbox.path(".claude/skills")).unwrap();
+    sandbox.text(&["setup", "claude"]);
+    sandbox.text(&["setup", "claude", "--remove"]);
+    assert_eq!(sandbox.path(".claude/skills").read_dir().unwrap().count(), 0);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_save_made_meanwhile_is_not_overwritten() {
+    use std::io::{BufRead, BufReader};
+    use std::process::Stdio;
+    let save_at = |sandbox: &Sandbox, point: &str, args: &[&str], file: &str| {
+        let mut command = sandbox.command("viking", ".");
+        command.args(args).env("VIKING_FAULT", format!("hold 1 {point}"));
+        command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped());
+        let mut child = command.spawn().unwrap();
+        let mut said = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
+        assert!(said.any(|line| line == "held"));
+        sandbox.write(file, "Saved.");
+        assert_eq!(child.wait().unwrap().code(), Some(2), "{file} at {point}");
+        assert!(said.any(|line| line.contains("changed it meanwhile")));
+        assert_eq!(sandbox.read(file), "Saved.");
+    };
+    for (tool, file, own) in [REWRITTEN[0], REWRITTEN[2]] {
+        save_at(&Sandbox::new(&[]).with_git(), "config", &["setup", tool], file);
+        for point in ["config", "swap"] {
+            save_at(&with_own_file(file, own), point, &["setup", tool], file);
+            let no_exchange = with_own_file(file, own).with_var("VIKING_FAULT_NO_EXCHANGE", "1");
+            save_at(&no_exchange, point, &["setup", tool], file);
+            let installed = Sandbox::new(&[]).with_git();
+            installed.text(&["setup", tool]);
+            save_at(&installed, point, &["setup", tool, "--remove"], file);
+        }
+    }
+}

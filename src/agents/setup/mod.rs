@@ -16,10 +16,10 @@ pub use self::client::Client;
 use self::client::Link;
 use self::entries::Invocation;
 use self::settings::Settings;
+use super::config_file;
 use crate::edit::Action;
-use crate::error::{Code, Error, IoContext, Result};
+use crate::error::{Code, Error, Result};
 use crate::session::read_bounded;
-use crate::store::files::write_atomically;
 use crate::store::repository::Repository;
 use crate::store::{Store, work_tree};
 use crate::uri::Address;
@@ -47,7 +47,10 @@ pub struct FileChange {
     pub action: Action,
     /// viking's part of the file.
     pub block: String,
-    /// The whole new text; `None` for no file.
+    /// The whole text as it was read; `None` for no file.
+    #[serde(skip)]
+    old: Option<String>,
+    /// The same as it is to be.
     #[serde(skip)]
     text: Option<String>,
 }
@@ -94,7 +97,8 @@ pub fn run(store: &Store, client: Client, options: &Options) -> Result<Vec<FileC
     }
     changes.retain(|change| change.action != Action::Keep || !options.remove);
     if !options.dry_run {
-        changes.iter().try_for_each(|change| project.apply(change))?;
+        let linked = project.link_targets(&[chosen, client.skill()]);
+        changes.iter().try_for_each(|change| project.apply(change, &linked))?;
     }
     Ok(changes)
 }
@@ -154,7 +158,10 @@ impl Project {
         let text = if old.is_none() && wanted.is_none() {
             None
         } else {
+            // Removing a file that has other names would break a link, or leave viking in them.
+            let is_linked = self.top.join(name).is_symlink() || config_file::has_hard_links(&path);
             edited(old.as_deref().unwrap_or_default())?
+                .or_else(|| is_linked.then(|| "{}\n".to_owned()))
         };
         let block = edited("")?.filter(|_| wanted.is_some()).unwrap_or_default();
         Ok(FileChange::new(path, old, text, block))
@@ -163,7 +170,10 @@ impl Project {
     fn skill(&self, client: Client, is_wanted: bool) -> Result<FileChange> {
         let (path, old) = self.read(client.skill())?;
         let text = match &old {
-            Some(old) if !old.contains(SKILL_MARK) => Some(old.clone()),
+            Some(old) if !old.contains(SKILL_MARK) => {
+                tracing::debug!(path = %path.display(), "left alone: it lacks viking's mark");
+                Some(old.clone())
+            }
             // git may have changed its line ends.
             Some(old) if is_wanted && old.lines().eq(SKILL.lines()) => Some(old.clone()),
             _ => is_wanted.then(|| SKILL.to_owned()),
@@ -198,19 +208,26 @@ impl Project {
             .filter(|change| change.action != Action::Keep))
     }
 
-    fn apply(&self, change: &FileChange) -> Result<()> {
-        let path = &change.path;
-        match &change.text {
-            _ if change.action == Action::Keep => Ok(()),
-            Some(text) => write_atomically(path, text.as_bytes()).at("write", path),
-            None => {
-                fs::remove_file(path).at("remove", path)?;
-                let folders = path.ancestors().skip(1).take_while(|folder| *folder != self.top);
-                // Only an empty folder can be removed.
-                _ = folders.map(fs::remove_dir).find(Result::is_err);
-                Ok(())
-            }
+    /// What the links on the way to these files lead to.
+    fn link_targets(&self, names: &[&str]) -> Vec<PathBuf> {
+        let steps =
+            names.iter().flat_map(|name| Path::new(name).ancestors()).map(|it| self.top.join(it));
+        steps.filter(|step| step.is_symlink()).filter_map(|link| link.canonicalize().ok()).collect()
+    }
+
+    /// Makes the change, and removes the folders that it empties, unless they are `linked` to.
+    fn apply(&self, change: &FileChange, linked: &[PathBuf]) -> Result<()> {
+        let FileChange { path, old, text, .. } = change;
+        config_file::rewrite(path, old.as_deref(), text.as_deref())?;
+        if change.action == Action::Remove {
+            let folders = path
+                .ancestors()
+                .skip(1)
+                .take_while(|folder| *folder != self.top && !linked.iter().any(|it| it == folder));
+            // Only an empty folder can be removed.
+            _ = folders.map(fs::remove_dir).find(Result::is_err);
         }
+        Ok(())
     }
 }
 
@@ -218,7 +235,7 @@ impl FileChange {
     fn new(path: PathBuf, old: Option<String>, text: Option<String>, block: String) -> Self {
         let action =
             Action::between(old.as_deref().map(str::as_bytes), text.as_deref().map(str::as_bytes));
-        Self { path, action, block, text }
+        Self { path, action, block, old, text }
     }
 }
 
