@@ -43,6 +43,7 @@ mod process;
 pub mod report;
 #[doc(hidden)]
 pub mod retrieve;
+mod seal;
 mod secrets;
 #[doc(hidden)]
 pub mod session;

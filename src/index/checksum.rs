@@ -11,7 +11,7 @@ use std::path::Path;
 
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::store::seal;
+use crate::seal;
 
 const NAME: &str = "checksum";
 

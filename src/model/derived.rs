@@ -16,7 +16,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::machine::{self, Line};
 use crate::error::{IoContext, Result};
-use crate::store::seal;
+use crate::seal;
 
 /// Changes whenever the layout or meaning of any derived file does.
 const VERSION: &str = "v1";

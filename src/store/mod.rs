@@ -28,7 +28,6 @@ pub mod repository;
 mod resolve;
 mod root;
 pub mod rules;
-pub(crate) mod seal;
 pub mod user_config;
 pub mod walk;
 

@@ -18,7 +18,8 @@ use tantivy::directory::{
 
 use super::verify;
 use crate::error::Error;
-use crate::store::{fault, seal};
+use crate::seal;
+use crate::store::fault;
 
 #[derive(Clone, Debug)]
 pub struct Unsynced {

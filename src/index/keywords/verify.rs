@@ -12,7 +12,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::error::Result;
 use crate::index::damaged;
-use crate::store::seal;
+use crate::seal;
 
 pub const META: &str = "meta.json";
 /// tantivy panics on a file too short to say how long its footer is.
