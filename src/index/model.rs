@@ -74,7 +74,7 @@ impl Model {
     pub(super) fn batch_size(&self) -> usize {
         match &self.backend {
             Backend::Local(..) => BATCH,
-            Backend::Hosted(hosted) => hosted.appetite(),
+            Backend::Hosted(hosted) => hosted.batch_size(),
         }
     }
 

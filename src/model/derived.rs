@@ -1,7 +1,7 @@
 //! Files computed from a model once and mapped from then on.
 //!
 //! Any of them may be missing, damaged or impossible to write; that costs time and never an
-//! answer. A file is a [`Label`], a serialised value, and a body that starts on a cache line.
+//! answer. A file is a [`Header`], a serialised value, and a body that starts on a cache line.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -24,12 +24,12 @@ const VERSION: &str = "v1";
 /// Says what a file was made from and how to tell that it is whole.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct Label {
+struct Header {
     /// Stands for the file's name and inputs, in this machine's byte order.
     key: u64,
     length: u64,
     body: u64,
-    /// Of everything after the label.
+    /// Of everything after the header.
     checksum: u64,
 }
 
@@ -69,10 +69,13 @@ impl Derived {
         if let Some(found) = read(&path, key) {
             return Ok(found);
         }
+        tracing::debug!(file = %path.display(), "building: it is missing, damaged or out of date");
         let (value, body) = build()?;
         let body = assemble(key, &value, body).at("prepare", &path)?;
         // Failing to keep the file only means building it again next time.
-        let _ = self.write(&path, &body.map);
+        if let Err(error) = self.write(&path, &body.map) {
+            tracing::debug!(file = %path.display(), %error, "not kept");
+        }
         Ok((value, body))
     }
 
@@ -98,12 +101,12 @@ fn read<T: DeserializeOwned>(path: &Path, key: u64) -> Option<(T, Body)> {
     let file = File::open(path).ok()?;
     let sealed = seal::is_intact(&file.metadata().ok()?);
     let map = machine::map(&file).ok()?;
-    let (label, rest) = map.split_at_checked(size_of::<Label>())?;
-    let label: Label = bytemuck::pod_read_unaligned(label);
-    let start = usize::try_from(label.body).ok()?;
-    let whole = label.key == key
-        && label.length == map.len() as u64
-        && (sealed || label.checksum == xxh3_64(rest));
+    let (header, rest) = map.split_at_checked(size_of::<Header>())?;
+    let header: Header = bytemuck::pod_read_unaligned(header);
+    let start = usize::try_from(header.body).ok()?;
+    let whole = header.key == key
+        && header.length == map.len() as u64
+        && (sealed || header.checksum == xxh3_64(rest));
     if !whole || start > map.len() || !start.is_multiple_of(align_of::<Line>()) {
         return None;
     }
@@ -113,13 +116,13 @@ fn read<T: DeserializeOwned>(path: &Path, key: u64) -> Option<(T, Body)> {
 /// Lays a file out in anonymous memory, which is aligned as a mapped file would be.
 fn assemble(key: u64, value: &impl Serialize, body: Vec<u8>) -> io::Result<Body> {
     let value = postcard::to_stdvec(value).map_err(io::Error::other)?;
-    let start = (size_of::<Label>() + value.len()).next_multiple_of(align_of::<Line>());
+    let start = (size_of::<Header>() + value.len()).next_multiple_of(align_of::<Line>());
     let length = start + body.len();
     let mut map = MmapMut::map_anon(length)?;
     map[start..].copy_from_slice(&body);
-    let (front, rest) = map.split_at_mut(size_of::<Label>());
+    let (front, rest) = map.split_at_mut(size_of::<Header>());
     rest[..value.len()].copy_from_slice(&value);
-    let label = Label { key, length: length as u64, body: start as u64, checksum: xxh3_64(rest) };
-    front.copy_from_slice(bytemuck::bytes_of(&label));
+    let header = Header { key, length: length as u64, body: start as u64, checksum: xxh3_64(rest) };
+    front.copy_from_slice(bytemuck::bytes_of(&header));
     Ok(Body { map: map.make_read_only()?, start })
 }

@@ -9,7 +9,7 @@ use super::tokenizer::{Tokenizer, Tokens};
 use crate::error::Result;
 
 /// The limit for a model that sets none. Attention's cost grows with the square of the length.
-const DEFAULT_MAX_TOKENS: usize = 512;
+pub const DEFAULT_MAX_TOKENS: usize = 512;
 
 /// Which implementation to run.
 #[derive(Clone, Copy)]

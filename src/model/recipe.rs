@@ -2,13 +2,15 @@
 //! sentence-transformers' files set them.
 
 use std::collections::HashMap;
+use std::path::Path;
 
 use serde::Deserialize;
 use serde_json::Value;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::ModelSource;
-use super::files::{LIMITS, MODULES, ModelFiles, POOLING, PROMPTS};
+use super::encoder::DEFAULT_MAX_TOKENS;
+use super::files::{LIMITS, MODULES, ModelFiles, POOLING, PROMPTS, TOKENIZER_CONFIG};
 use crate::error::Result;
 
 /// Everything beside the weights and the tokenizer that shapes a vector.
@@ -65,7 +67,7 @@ impl Recipe {
         let query = prompts.first_of(&["query"]);
         let passage = prompts.first_of(&["document", "passage", "corpus"]);
         let (query, passage) = match (query, passage) {
-            ("", "") if is_e5(files.source()) => ("query: ", "passage: "),
+            ("", "") => prefixes_by_name(name_of(files.source()).unwrap_or_default()),
             prefixes => prefixes,
         };
         if pooling["include_prompt"] == false && (query, passage) != ("", "") {
@@ -75,7 +77,7 @@ impl Recipe {
             query_prefix: query.to_owned(),
             passage_prefix: passage.to_owned(),
             lowercase: limits.do_lower_case,
-            max_tokens: limits.max_seq_length,
+            max_tokens: limits.max_seq_length.or_else(|| tokenizer_limit(files)),
             pooling: Pooling::of(&pooling).map_err(|why| files.unsupported(why))?,
         })
     }
@@ -119,16 +121,39 @@ impl Prompts {
     }
 }
 
-/// The e5 models need prefixes but say so only in their README, so the name has to tell.
-fn is_e5(source: &ModelSource) -> bool {
-    let name = match source {
-        ModelSource::Hub(repo) => repo.as_str().rsplit('/').next(),
+/// Whether the model in `folder` has its length limit where older sentence-transformers saved it.
+pub fn states_limit(folder: &Path) -> bool {
+    let bytes = std::fs::read(folder.join(LIMITS)).unwrap_or_default();
+    serde_json::from_slice::<Limits>(&bytes).is_ok_and(|limits| limits.max_seq_length.is_some())
+}
+
+/// The limit where current sentence-transformers saves it. A tokenizer that has none says 1e30,
+/// and one that says the default keeps the fingerprint that its vectors were stored under.
+fn tokenizer_limit(files: &ModelFiles) -> Option<usize> {
+    let config: Value = files.json_or_default(TOKENIZER_CONFIG).ok()?;
+    let limit = usize::try_from(config["model_max_length"].as_u64()?).ok()?;
+    (limit != DEFAULT_MAX_TOKENS && limit < 1 << 20).then_some(limit)
+}
+
+/// The query's and the passage's prefix. The e5 models need them but say so only in their README,
+/// so the name has to tell.
+pub fn prefixes_by_name(name: &str) -> (&'static str, &'static str) {
+    let words = || name.rsplit('/').take(1).flat_map(|it| it.split(['-', '_', ':', '.']));
+    let has = |wanted: &str| words().any(|word| word.eq_ignore_ascii_case(wanted));
+    match (has("e5"), has("instruct")) {
+        (true, true) => ("Instruct: Retrieve the passages that answer the query\nQuery: ", ""),
+        (true, false) => ("query: ", "passage: "),
+        (false, _) => ("", ""),
+    }
+}
+
+fn name_of(source: &ModelSource) -> Option<&str> {
+    match source {
+        ModelSource::Hub(repo) => Some(repo.as_str()),
         ModelSource::Folder(folder) => {
             // A snapshot in the hub's cache is named for its commit, two levels below the model.
             let is_snapshot = folder.parent().is_some_and(|parent| parent.ends_with("snapshots"));
-            let model = folder.ancestors().nth(if is_snapshot { 2 } else { 0 });
-            model.and_then(|model| model.file_name()?.to_str())
+            folder.ancestors().nth(if is_snapshot { 2 } else { 0 })?.file_name()?.to_str()
         }
-    };
-    name.is_some_and(|name| name.split(['-', '_']).any(|word| word.eq_ignore_ascii_case("e5")))
+    }
 }

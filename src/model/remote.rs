@@ -39,15 +39,17 @@ pub struct Failure {
     hint: &'static str,
     /// How long to wait at least before another attempt; `None` if it would fail the same way.
     retry_after: Option<Duration>,
+    /// Whether the status is one that servers give to too large an input, among other things.
+    pub may_be_too_large: bool,
 }
 
 impl Failure {
-    pub fn lasting(why: impl Into<String>, hint: &'static str) -> Self {
-        Self { why: why.into(), hint, retry_after: None }
+    pub fn permanent(why: impl Into<String>, hint: &'static str) -> Self {
+        Self { why: why.into(), hint, retry_after: None, may_be_too_large: false }
     }
 
-    pub fn passing(why: impl Into<String>, hint: &'static str) -> Self {
-        Self { retry_after: Some(Duration::ZERO), ..Self::lasting(why, hint) }
+    pub fn transient(why: impl Into<String>, hint: &'static str) -> Self {
+        Self { retry_after: Some(Duration::ZERO), ..Self::permanent(why, hint) }
     }
 }
 
@@ -78,11 +80,18 @@ impl Service {
 
     /// What is too slow once is too slow again, so this is not retried.
     pub fn timed_out(&self, timeout: Duration) -> Failure {
-        Failure::lasting(format!("it did not answer within {} s", timeout.as_secs()), self.if_slow)
+        Failure::permanent(
+            format!("it did not answer within {} s", timeout.as_secs()),
+            self.if_slow,
+        )
     }
 
     /// Runs `attempt` until it succeeds, fails for good, or has been retried `retries` times.
-    pub fn persist<T>(&self, retries: u32, attempt: impl Fn() -> Result<T, Failure>) -> Result<T> {
+    pub fn with_retries<T>(
+        &self,
+        retries: u32,
+        attempt: impl Fn() -> Result<T, Failure>,
+    ) -> Result<T> {
         let mut attempts = 0;
         let failure = loop {
             let failure = match attempt() {
@@ -91,9 +100,11 @@ impl Service {
             };
             attempts += 1;
             match failure.retry_after.filter(|_| attempts <= retries) {
-                Some(asked) => std::thread::sleep(
-                    asked.max(FIRST_PAUSE * (1 << (attempts - 1))).min(LONGEST_PAUSE),
-                ),
+                Some(asked) => {
+                    let pause = asked.max(FIRST_PAUSE * (1 << (attempts - 1))).min(LONGEST_PAUSE);
+                    tracing::debug!(?pause, why = %secrets::redact(&failure.why).0, "retrying {}", self.name);
+                    std::thread::sleep(pause);
+                }
                 None => break failure,
             }
         };
@@ -190,9 +201,9 @@ impl Server {
         read.map_err(|error| match error {
             ureq::Error::Timeout(ureq::Timeout::Global) => self.service.timed_out(self.timeout),
             ureq::Error::BodyExceedsLimit(_) => {
-                Failure::lasting(format!("its reply is over {max_reply_mb} MB"), if_broken)
+                Failure::permanent(format!("its reply is over {max_reply_mb} MB"), if_broken)
             }
-            error => Failure::passing(format!("cannot reach {}: {error}", self.host), if_broken),
+            error => Failure::transient(format!("cannot reach {}: {error}", self.host), if_broken),
         })
     }
 
@@ -204,13 +215,14 @@ impl Server {
         let said = prose::one_line(&secrets::redact(&said).0);
         let why =
             format!("{} answered {}: {}", self.host, reply.status, tokens::shorten(&said, 60));
-        match reply.status {
-            401 | 403 => Failure::lasting(why, self.service.if_refused),
+        let failure = match reply.status {
+            401 | 403 => Failure::permanent(why, self.service.if_refused),
             408 | 429 | 500.. => Failure {
                 retry_after: Some(reply.retry_after),
-                ..Failure::lasting(why, "try again later")
+                ..Failure::permanent(why, "try again later")
             },
-            _ => Failure::lasting(why, self.service.if_broken),
-        }
+            _ => Failure::permanent(why, self.service.if_broken),
+        };
+        Failure { may_be_too_large: matches!(reply.status, 400 | 413 | 422 | 500), ..failure }
     }
 }

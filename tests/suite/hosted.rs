@@ -72,3 +72,68 @@ fn a_store_cannot_name_a_server() {
     let store = Sandbox::new(&[("viking.toml", "[embedding]\nurl = 'http://127.0.0.1:1'\n")]);
     assert_eq!(store.error(&["index"])["code"], "config");
 }
+
+/// A server that answers `status` to a request that has a text of over 512 digits and words, or
+/// more than `most` texts. The notes' vectors say whether they speak of a dog.
+fn limited(status: u16, most: usize, model: &str) -> (Sandbox, Receiver<String>) {
+    let (url, requests) = server::serve(move |request| {
+        let body: Value = serde_json::from_str(request.split_once("\r\n\r\n").unwrap().1).unwrap();
+        let texts: Vec<&str> =
+            body["input"].as_array().unwrap().iter().map(|it| it.as_str().unwrap()).collect();
+        let tokens = |text: &str| text.matches(|c: char| !c.is_alphabetic()).count();
+        if texts.len() > most || texts.iter().any(|text| tokens(text) > 512) {
+            return Some((status, json!({"error": {"message": "no room"}}).to_string()));
+        }
+        let item = |(index, text): (usize, &&str)| {
+            let has = |words: [&str; 2]| f64::from(words.iter().any(|word| text.contains(word)));
+            let (dog, is_query) = (has(["dog", "puppy"]), has(["query: ", "Query: "]));
+            json!({"index": index, "embedding": [9.0 * dog, is_query, 1.0 - is_query]})
+        };
+        Some((
+            200,
+            json!({"data": texts.iter().enumerate().map(item).collect::<Vec<_>>()}).to_string(),
+        ))
+    });
+    let rows: String =
+        (0..60).map(|row| format!("| {row} | {} | {} |\n", row * 7919, row * 104_729)).collect();
+    let table = format!("| dog | b | c |\n|-|-|-|\n{rows}");
+    let store = Sandbox::new(&[("a.md", "A cat."), ("b.md", "A fish."), ("table.md", &table)]);
+    store.write(
+        "../home/.config/viking/config.toml",
+        format!("[embedding]\nurl = '{url}'\nmodel = '{model}'\nretries = 0\n"),
+    );
+    (store, requests)
+}
+
+#[test]
+fn a_text_or_a_batch_that_is_too_large_for_the_server_is_cut_down() {
+    for (status, most) in [(500, 99), (400, 99), (413, 2)] {
+        let (store, _requests) = limited(status, most, "pets");
+        let run = store.run(&["index", "--debug"]).ok();
+        assert!(run.stderr.contains("cutting it"), "{run:?}");
+        assert_eq!(store.json(&["index"])["embedded"], 0);
+        assert_eq!(store.paths(&["search", "puppy"]), ["table.md"]);
+    }
+}
+
+#[test]
+fn a_server_that_fails_on_everything_is_not_asked_about_each_text() {
+    let (store, requests) = limited(500, 0, "pets");
+    assert!(store.error(&["index"])["message"].as_str().unwrap().contains("500: no room"));
+    assert_eq!(requests.try_iter().count(), 2);
+}
+
+#[test]
+fn an_e5_model_gets_its_prefixes() {
+    for (model, query, passage) in [
+        ("intfloat/e5-small-v2", r#""query: puppy""#, r#""passage: "#),
+        ("e5-large-instruct:q8", r#"\nQuery: puppy""#, r#"["a"#),
+    ] {
+        let (store, requests) = limited(500, 99, model);
+        store.text(&["index"]);
+        let first = requests.try_iter().next().unwrap();
+        assert!(first.to_lowercase().contains(passage), "{first}");
+        store.text(&["search", "puppy"]);
+        assert!(requests.try_iter().any(|request| request.contains(query)), "{model}");
+    }
+}

@@ -141,3 +141,69 @@ fn a_models_summary_is_paid_for_once_and_never_served_stale() {
     assert_eq!(sandbox.read("docs/.a.md.abstract.md"), "Mine.\n");
     assert_eq!((gist("docs/a.md"), gist("docs")), (json!("Mine."), json!("Gist 4.")));
 }
+
+fn body_of(request: &str) -> serde_json::Value {
+    serde_json::from_str(request.split_once("\r\n\r\n").unwrap().1).unwrap()
+}
+
+#[test]
+fn a_reasoning_model_gets_the_parameters_that_it_takes() {
+    let (url, requests) = server::serve(|request| {
+        let refused = ["max_tokens", "temperature"]
+            .into_iter()
+            .find(|name| body_of(request).get(name).is_some());
+        Some(match refused {
+            Some(name) => (
+                400,
+                json!({"error": {"message": format!("'{name}' is not supported")}}).to_string(),
+            ),
+            None => (200, json!({"choices": [{"message": {"content": answer()}}]}).to_string()),
+        })
+    });
+    let sandbox = configured(&format!("url = '{url}'\nmax_output_tokens = 900"), "Hello.");
+    assert_eq!(column(&sandbox.json(&COMMIT), "text"), ["make needs gcc."]);
+    let last = body_of(&requests.try_iter().last().unwrap());
+    assert!(last["max_completion_tokens"] == 900 && last["response_format"].is_object(), "{last}");
+
+    // What was refused once is not sent again in the same run.
+    sandbox.write("docs/a.md", "Deploys run on Friday.\n");
+    sandbox.text(&["summarize", "--llm", "docs"]);
+    assert_eq!(requests.try_iter().count(), 2 + 2);
+}
+
+#[test]
+fn a_prompt_that_the_server_cut_is_an_error() {
+    // How each server counts a prompt of so many words, and whether it has cut it.
+    type Count = fn(usize) -> usize;
+    let servers: [(Count, bool); 5] = [
+        (|words| words.min(1024), true),
+        (|words| if words > 1400 { 702 } else { words }, true),
+        (|words| (words * 3).min(4095), true),
+        (|words| words * 3 / 4, false),
+        (|_| 10, false),
+    ];
+    for (count, cuts) in servers {
+        let (url, _requests) = server::serve(move |request| {
+            let words = body_of(request)["messages"][0]["content"]
+                .as_str()
+                .unwrap()
+                .split_whitespace()
+                .count();
+            let (choices, usage) = (
+                json!([{"message": {"content": answer()}}]),
+                json!({"prompt_tokens": count(words)}),
+            );
+            Some((200, json!({"choices": choices, "usage": usage}).to_string()))
+        });
+        let said = "The build went well. ".repeat(40);
+        let sandbox = configured(&format!("url = '{url}'"), "");
+        sandbox.write("t.jsonl", transcript("2031-05-03", &[said.as_str(); 10]));
+        let run = sandbox.run(&COMMIT);
+        assert_eq!(
+            (run.status == 2, run.stderr.contains("context is too small")),
+            (cuts, cuts),
+            "{run:?}"
+        );
+        assert!(sandbox.read(ARCHIVE).contains("The build went well."));
+    }
+}

@@ -13,7 +13,9 @@ use super::remote::{Remote, RemoteFile};
 use crate::error::{Code, Error, IoContext, Result};
 use crate::model::RepoId;
 use crate::model::config::Family;
-use crate::model::files::{CONFIG, OPTIONAL, TOKENIZER, WEIGHTS, unsupported};
+use crate::model::files::{
+    CONFIG, OPTIONAL, REQUIRED, TOKENIZER, TOKENIZER_CONFIG, WEIGHTS, unsupported,
+};
 use crate::report::{Reporter, Task};
 
 /// The bytes read at once, and so the most between two reports of progress.
@@ -40,13 +42,13 @@ pub fn download(hub: &Hub, repo: &RepoId, reporter: &Reporter) -> Result<PathBuf
     }
 
     let mut files = Vec::new();
-    for name in OPTIONAL.into_iter().chain([TOKENIZER, WEIGHTS]) {
+    for name in OPTIONAL.into_iter().chain([TOKENIZER_CONFIG, TOKENIZER, WEIGHTS]) {
         if snapshot.join(name).is_file() {
             continue;
         }
         match remote.describe(Some(commit), name)? {
             Some(file) => files.push(file),
-            None if OPTIONAL.contains(&name) => cache.mark_absent(commit, name)?,
+            None if !REQUIRED.contains(&name) => cache.mark_absent(commit, name)?,
             None => return Err(missing(name)),
         }
     }

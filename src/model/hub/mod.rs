@@ -12,7 +12,8 @@ use std::time::Duration;
 
 use self::cache::RepoCache;
 use super::ModelSource;
-use super::files::{ModelFiles, OPTIONAL, REQUIRED};
+use super::files::{MODULES, ModelFiles, OPTIONAL, REQUIRED, TOKENIZER_CONFIG};
+use super::recipe;
 use crate::error::{Code, Error, Result};
 use crate::report::Reporter;
 
@@ -101,7 +102,14 @@ impl Hub {
         // Another program may have fetched the weights without the pooling settings, and vectors
         // made without them would be wrong. Offline, what is there is all there can be.
         let is_settled = |name: &&str| has(name) || cache.is_absent(&commit, name) || self.offline;
-        (REQUIRED.iter().all(has) && OPTIONAL.iter().all(is_settled)).then_some(folder)
+        // Earlier releases did not fetch the tokenizer's config, and most models do not need it.
+        let knows_limit =
+            || is_settled(&TOKENIZER_CONFIG) || !has(&MODULES) || recipe::states_limit(&folder);
+        let is_whole = REQUIRED.iter().all(has) && OPTIONAL.iter().all(is_settled) && knows_limit();
+        if !is_whole {
+            tracing::debug!(folder = %folder.display(), "the cached model lacks a file");
+        }
+        is_whole.then_some(folder)
     }
 }
 

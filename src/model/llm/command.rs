@@ -18,11 +18,11 @@ pub fn run(line: &str, prompt: &str, timeout: Duration) -> Result<String, Failur
         Ok(Ended::Well(reply)) => return Ok(markdown::decode(&reply)),
         // The shell's codes for a command that is missing or cannot be run.
         Ok(Ended::Badly { status, why }) if matches!(status.code(), Some(126 | 127)) => {
-            Failure::lasting(why, CHECK)
+            Failure::permanent(why, CHECK)
         }
-        Ok(Ended::Badly { why, .. }) => Failure::passing(why, CHECK),
+        Ok(Ended::Badly { why, .. }) => Failure::transient(why, CHECK),
         Ok(Ended::TimedOut) => super::SERVICE.timed_out(timeout),
-        Ok(Ended::Flooded) => Failure::lasting("it printed over 4 MB", CHECK),
-        Err(error) => Failure::lasting(format!("cannot run it: {error}"), CHECK),
+        Ok(Ended::Flooded) => Failure::permanent("it printed over 4 MB", CHECK),
+        Err(error) => Failure::permanent(format!("cannot run it: {error}"), CHECK),
     })
 }

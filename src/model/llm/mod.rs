@@ -30,6 +30,8 @@ static SERVICE: Service = Service {
 /// No useful reply is this long; a runaway one must not fill the memory.
 const MAX_REPLY_BYTES: u64 = 4 << 20;
 
+const OLLAMA_PORT: &str = ":11434";
+
 /// The `[llm]` table of the user's config.
 #[derive(Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -102,16 +104,18 @@ impl LanguageModel {
             SERVICE.number("timeout_secs", settings.timeout_secs, 120, 1, 3600)?.into(),
         );
         let retries = SERVICE.number("retries", settings.retries, 2, 0, 10)?;
-        // With instructions and a reply, the default fits a context of 8,192 tokens.
+        // With instructions and a reply, these fit Ollama's default context of 4,096 tokens, and 8,192.
+        let is_ollama = settings.url.as_ref().is_some_and(|url| url.contains(OLLAMA_PORT));
+        let default = if is_ollama { 1500 } else { 4000 };
         let input_tokens =
-            SERVICE.number("max_input_tokens", settings.max_input_tokens, 4000, 200, 1 << 20)?;
+            SERVICE.number("max_input_tokens", settings.max_input_tokens, default, 200, 1 << 20)?;
         let provider = match (&settings.command, &settings.url) {
             (None, None) => return Ok(None),
             (Some(command), None) => Provider::Command(command.clone()),
             (None, Some(url)) => {
                 let server =
                     Server::new(&SERVICE, url, settings.api_key.clone(), timeout, offline)?;
-                Provider::Endpoint(Box::new(Endpoint { server, settings: settings.clone() }))
+                Provider::Endpoint(Box::new(Endpoint::new(server, settings.clone())))
             }
             (Some(_), Some(_)) => {
                 return Err(
@@ -158,13 +162,13 @@ impl LanguageModel {
         picture: Option<&Picture>,
     ) -> Result<String> {
         let prompt = secrets::redact(prompt).0;
-        SERVICE.persist(self.retries, || {
+        SERVICE.with_retries(self.retries, || {
             let reply = match &self.provider {
                 Provider::Command(line) => command::run(line, &prompt, self.timeout)?,
                 Provider::Endpoint(endpoint) => endpoint.post(&prompt, schema, picture)?,
             };
             match without_reasoning(&reply) {
-                "" => Err(Failure::passing("its reply was empty", "check the model's own log")),
+                "" => Err(Failure::transient("its reply was empty", "check the model's own log")),
                 // JSON is redacted value by value once it is parsed, which cannot break its syntax.
                 text if schema.is_some() => Ok(text.to_owned()),
                 text => Ok(secrets::redact(text).0.into_owned()),
@@ -215,6 +219,19 @@ mod tests {
             assert_eq!(json_in(reply).unwrap()["a"], "```");
         }
         assert!(json_in("I found nothing.").is_err());
+    }
+
+    #[test]
+    fn prompts_are_shorter_for_ollama_unless_the_user_says_otherwise() {
+        let input = |settings| {
+            LanguageModel::new(toml::from_str(settings).unwrap(), true)
+                .unwrap()
+                .unwrap()
+                .input_tokens()
+        };
+        assert_eq!(input("url = 'http://localhost:11434/v1'"), 1500);
+        assert_eq!(input("url = 'http://localhost:11434/v1'\nmax_input_tokens = 9000"), 9000);
+        assert_eq!(input("url = 'http://localhost:8080/v1'"), 4000);
     }
 
     #[test]

@@ -17,7 +17,9 @@ use tempfile::TempDir;
 use super::{assert_close, dot, offline_hub};
 use crate::error::{Code, Result};
 use crate::model::encoder::Engine;
-use crate::model::files::{CONFIG, LIMITS, MODULES, POOLING, PROMPTS, TOKENIZER, WEIGHTS};
+use crate::model::files::{
+    CONFIG, LIMITS, MODULES, POOLING, PROMPTS, TOKENIZER, TOKENIZER_CONFIG, WEIGHTS,
+};
 use crate::model::machine::{Cpu, Portable};
 use crate::model::{Embedder, Hub, ModelFiles, ModelSource};
 
@@ -182,6 +184,39 @@ fn prefixes_come_from_the_prompts_or_an_e5_name() {
     assert_eq!(found(&model), e5);
     model.write(PROMPTS, &json!({"prompts": {"query": "a ", "document": "b "}}));
     assert_eq!(found(&model), prompted);
+}
+
+#[test]
+fn an_instruct_e5_model_has_a_task_before_its_queries_only() {
+    let mut model = Tiny::new();
+    let renamed = model.folder.with_file_name("multilingual-E5-tiny-instruct");
+    fs::rename(&model.folder, &renamed).unwrap();
+    model.folder = renamed;
+    let recipe = model.files().unwrap().recipe;
+    assert!(
+        recipe.query_prefix.starts_with("Instruct: ") && recipe.query_prefix.ends_with("\nQuery: ")
+    );
+    assert_eq!(recipe.passage_prefix, "");
+}
+
+#[test]
+fn the_length_limit_may_be_in_the_tokenizers_config() {
+    let model = Tiny::new();
+    let observe = || {
+        (
+            model.embedder().passage_tokens(&"a ".repeat(99)).unwrap(),
+            model.files().unwrap().fingerprint(),
+        )
+    };
+    let plain = observe();
+    for no_limit in [json!(512), json!(1e30), json!(null)] {
+        model.write(TOKENIZER_CONFIG, &json!({"model_max_length": no_limit}));
+        assert_eq!(observe(), plain);
+    }
+    model.write(TOKENIZER_CONFIG, &json!({"model_max_length": 12}));
+    assert!(observe().0 == 12 && observe().1 != plain.1);
+    model.write(LIMITS, &json!({"max_seq_length": 10}));
+    assert_eq!(observe().0, 10);
 }
 
 #[test]

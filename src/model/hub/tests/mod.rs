@@ -13,7 +13,7 @@ use tempfile::TempDir;
 
 use self::server::{COMMIT, Fault, Server, contents, sha256};
 use crate::error::Result;
-use crate::model::files::{CONFIG, MODULES, POOLING, TOKENIZER, WEIGHTS};
+use crate::model::files::{CONFIG, LIMITS, MODULES, POOLING, TOKENIZER, TOKENIZER_CONFIG, WEIGHTS};
 use crate::model::{Hub, ModelFiles, ModelSource};
 use crate::report::{Event, Reporter, Task};
 
@@ -117,6 +117,21 @@ fn a_download_fills_the_usual_layout_once() {
     let requests = setup.server.requests().len();
     setup.assert_downloads();
     assert_eq!(setup.server.requests().len(), requests);
+}
+
+#[test]
+fn an_older_download_is_completed_only_if_it_lacks_the_length_limit() {
+    let setup = Setup::new(Fault::None);
+    setup.assert_downloads();
+    let write =
+        |name, text| fs::write(setup.path(&format!("snapshots/{COMMIT}/{name}")), text).unwrap();
+    fs::remove_file(setup.path(&format!(".no_exist/{COMMIT}/{TOKENIZER_CONFIG}"))).unwrap();
+    write(MODULES, "[]");
+    write(LIMITS, r#"{"max_seq_length": 256}"#);
+    assert!(setup.is_located());
+    write(LIMITS, "{}");
+    assert!(!setup.is_located());
+    setup.assert_downloads();
 }
 
 #[test]
