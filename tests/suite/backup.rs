@@ -136,6 +136,7 @@ fn what_git_ignores_is_exported_only_where_git_cannot_commit_it() {
     from.text(&["export", "build/b.tar"]);
 
     // The whole store brings its rule along, and a part of it does not.
+    from.write(".vikingignore", "!user/\n");
     let part = export(&from, "part.tar", &["--scope", "viking://~/"]);
     for (archive, warns) in [(archive, false), (part, true)] {
         let run = Sandbox::new(&[]).with_git().run(&["import", &archive]).ok();

@@ -127,7 +127,7 @@ fn a_server_that_fails_on_everything_is_not_asked_about_each_text() {
 fn an_e5_model_gets_its_prefixes() {
     for (model, query, passage) in [
         ("intfloat/e5-small-v2", r#""query: puppy""#, r#""passage: "#),
-        ("e5-large-instruct:q8", r#"\nQuery: puppy""#, r#"["a"#),
+        ("e5-large-instruct:q8", r#"\nQuery: puppy""#, r#"["\na cat."#),
     ] {
         let (store, requests) = limited(500, 99, model);
         store.text(&["index"]);

@@ -131,7 +131,7 @@ fn a_link_cannot_lead_a_write_out_of_the_project() {
 /// The files that `setup` rewrites, each with the command for it and a person's own text.
 #[cfg(unix)]
 const REWRITTEN: [(&str, &str, &str); 3] = [
-    ("claude", LOCAL, "{\"own\": 1}\n"),
+    ("claude", LOCAL, "{\n  \"own\": 1\n}\n"),
     ("claude", ".git/info/exclude", "own\n"),
     ("git", ".git/hooks/pre-commit", "#!/bin/sh\necho own\n"),
 ];
