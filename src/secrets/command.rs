@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::text::{head, is_in, line_before, skip};
+use super::text::{line_before, skip};
 use super::value::{Look, Value};
 use super::vocabulary::is_description;
 
@@ -19,50 +19,39 @@ pub enum Usage {
     Joined(&'static str),
     /// The argument at this index, flags aside.
     Operand(usize),
-    /// The last argument, if there are at least this many.
-    Last(usize),
-    /// After this sign in `user:password`.
-    Login(char),
+    /// After this sign, as in `user/password`.
+    After(char),
     /// On standard input.
     Piped,
 }
 
-/// How the program, subcommand or keyword `name`, in small letters, takes a password.
-pub fn usage(name: &[u8]) -> Option<Usage> {
-    Some(match name {
-        b"mysql" | b"mysqldump" | b"mysqladmin" | b"mysqlimport" | b"mysqlsh" | b"mariadb"
-        | b"mariadb-dump" | b"7z" | b"7za" | b"rar" | b"unrar" => Usage::Joined("-p"),
-        b"sshpass" | b"login" | b"mongo" | b"mongosh" | b"mongodump" | b"mongorestore"
-        | b"useradd" | b"unlock-keychain" | b"create-keychain" => Usage::Flag("-p"),
-        b"sqlcmd" | b"bcp" | b"isql" | b"osql" | b"zip" | b"unzip" | b"ipmitool"
-        | b"mosquitto_pub" | b"mosquitto_sub" => Usage::Flag("-P"),
-        b"redis-cli" | b"valkey-cli" | b"redis-benchmark" => Usage::Flag("-a"),
-        b"ldapsearch"
-        | b"ldapadd"
-        | b"ldapmodify"
-        | b"ldapdelete"
-        | b"ldapwhoami"
-        | b"add-generic-password"
-        | b"add-internet-password" => Usage::Flag("-w"),
-        b"ldappasswd" | b"slappasswd" => Usage::Flag("-w -s"),
-        b"snmpwalk" | b"snmpget" | b"snmpset" => Usage::Flag("-c -A -X"),
-        b"secret" => Usage::Flag("--value --body"),
-        b"ssh-keygen" => Usage::Flag("-N -P"),
-        b"openssl" => Usage::Flag("-k -K"),
-        b"xfreerdp" | b"signtool" => Usage::Flag("/p: /p"),
-        b"convertto-securestring" | b"add-authtoken" | b"unseal" => Usage::Operand(0),
-        b"add_user" | b"change_password" | b"authenticate_user" | b"wpa_passphrase" => {
-            Usage::Operand(1)
-        }
-        b"htpasswd" | b"mosquitto_passwd" => Usage::Last(2),
-        b"sqlplus" | b"expdp" | b"impdp" | b"rman" => Usage::Login('/'),
-        b"smbclient" | b"rpcclient" => Usage::Login('%'),
-        b"lftp" => Usage::Login(','),
-        b"chpasswd" | b"--password-stdin" | b"--with-token" | b"passwd" | b"--passphrase-fd"
-        | b"sudo" | b"kinit" | b"cryptsetup" => Usage::Piped,
-        _ => return None,
-    })
-}
+/// Programs, subcommands and keywords. A `+` in one stands for a space.
+#[rustfmt::skip]
+pub const PROGRAMS: [(Usage, &str); 23] = [
+    (Usage::Joined("-p"), "mysql mysqldump mysqladmin mysqlimport mysqlsh mariadb mariadb-dump 7z 7za rar unrar"),
+    (Usage::Flag("-p"), "sshpass login mongo mongosh mongodump mongorestore useradd unlock-keychain create-keychain"),
+    (Usage::Flag("-P"), "sqlcmd bcp isql osql zip unzip ipmitool mosquitto_pub mosquitto_sub"),
+    (Usage::Flag("-a"), "redis-cli valkey-cli redis-benchmark"),
+    (Usage::Flag("-w"), "ldapsearch ldapadd ldapmodify ldapdelete ldapwhoami add-generic-password add-internet-password"),
+    (Usage::Flag("-w -s"), "ldappasswd slappasswd"),
+    (Usage::Flag("-c -A -X"), "snmpwalk snmpget snmpset"),
+    (Usage::Flag("--value --body -b"), "secret+set"),
+    (Usage::Flag("-N -P"), "ssh-keygen"),
+    (Usage::Flag("-k -K"), "openssl nuget+push"),
+    (Usage::Flag("-t"), "codecov"),
+    (Usage::Flag("/p: /p"), "xfreerdp signtool"),
+    (Usage::Flag("BY"), "identified+with"),
+    (Usage::Operand(0), "convertto-securestring unseal snmp-server+community identified+by"),
+    (Usage::Operand(1), "add_user change_password authenticate_user wpa_passphrase net+user net+use"),
+    (Usage::Operand(2), "htpasswd mosquitto_passwd"),
+    (Usage::Operand(3), "mc+alias+set"),
+    (Usage::After('/'), "sqlplus expdp impdp rman"),
+    (Usage::After('%'), "smbclient rpcclient"),
+    (Usage::After(','), "lftp"),
+    (Usage::After('='), "secrets+set"),
+    (Usage::After('>'), "acl+setuser"),
+    (Usage::Piped, "chpasswd --password-stdin --with-token passwd --passphrase-fd sudo+-s kinit cryptsetup secret+put secret+create base64"),
+];
 
 /// The arguments from `start` to the end of the command.
 pub fn arguments(text: &str, start: usize) -> impl Iterator<Item = Value<'_>> {
@@ -73,8 +62,7 @@ pub fn arguments(text: &str, start: usize) -> impl Iterator<Item = Value<'_>> {
             start = skip(text, start + 1, " \t\r\n");
         }
         let value = Value::at(text, start);
-        let is_end = value.end == start || ["|", "&&", "||", "#"].contains(&value.text());
-        if start == at || is_end {
+        if start == at || value.end == start || ["|", "&&", "||", "#"].contains(&value.text()) {
             return None;
         }
         // A flag's value in quotes, `-p'two words'`, belongs to the same argument.
@@ -86,42 +74,41 @@ pub fn arguments(text: &str, start: usize) -> impl Iterator<Item = Value<'_>> {
     std::iter::from_fn(next).fuse().take(ARGUMENTS)
 }
 
-/// The password in the command whose program is at `name`.
+/// The passwords in the command whose program is at `name`.
 pub fn find(text: &str, name: Range<usize>, usage: Usage) -> Vec<Range<usize>> {
     let all = || arguments(text, name.end);
-    let operands = || all().filter(|it| it.quoted || !it.text().starts_with(['-', '>']));
     let values: Vec<Value> = match usage {
         Usage::Flag(flags) => {
             flags.split(' ').filter_map(|it| flag(text, all(), it, true)).collect()
         }
-        Usage::Joined(name) => flag(text, all(), name, false).into_iter().collect(),
-        // A sentence about the program has plain words in these places too.
-        Usage::Operand(index) => operands().nth(index).filter(is_no_prose).into_iter().collect(),
-        Usage::Last(least) => {
-            let is_batch = all().any(|it| it.text().starts_with('-') && it.text().contains('b'));
-            operands().skip(least - 1).last().filter(|_| is_batch).into_iter().collect()
+        Usage::Joined(name) => Vec::from_iter(flag(text, all(), name, false)),
+        Usage::Operand(index) => {
+            let mut operands =
+                all().filter(|it| it.quoted || !it.text().starts_with(['-', '>', '/']));
+            // A sentence about the program has plain words in these places too.
+            let is_command = |it: &Value| {
+                let is_code = !text[name.clone()].eq("identified by") || it.rest().starts_with(';');
+                let is_last =
+                    it.ends_line() || it.rest().starts_with(';') || it.rest().starts_with(" /");
+                it.is_at_least(Look::PasswordLike) && (is_code || it.quoted)
+                    || (is_code && (it.quoted || (is_last && !is_description(it.text()))))
+            };
+            Vec::from_iter(operands.nth(index).filter(is_command))
         }
-        Usage::Login(sign) => {
-            let login =
-                all().find_map(|it| after_user(&it, sign).filter(|_| !it.text().contains("//")));
-            let password = login.map(|it| {
+        Usage::After(sign) => {
+            let logins =
+                all().filter(|it| !it.text().contains("//")).filter_map(|it| it.after(sign));
+            let password = |it: Value| {
                 let length = it.text().rfind('@').filter(|_| sign == '/').unwrap_or(it.span.len());
                 Value::delimited(text, it.span.start..it.span.start + length)
-            });
-            password.into_iter().collect()
+            };
+            logins.map(password).collect()
         }
-        Usage::Piped => {
-            let reads = &text[name.clone()] != "sudo" || all().take(2).any(|it| it.text() == "-S");
-            reads.then(|| piped(text, name.clone())).flatten().into_iter().collect()
-        }
+        Usage::Piped => Vec::from_iter(piped(text, name.clone())),
     };
-    values.iter().filter(|value| value.is_literal()).map(Value::whole).collect()
-}
-
-fn is_no_prose(value: &Value) -> bool {
-    value.quoted
-        || value.look() > Look::Word
-        || (value.ends_line() && !is_description(value.text()))
+    // Much else is encoded in base 64.
+    let least = if &text[name] == "base64" { Look::PasswordLike } else { Look::Word };
+    values.iter().filter(|value| value.is_at_least(least)).map(Value::whole).collect()
 }
 
 fn flag<'a>(
@@ -133,12 +120,12 @@ fn flag<'a>(
     let flag = arguments.find(|it| !it.quoted && it.text().starts_with(name))?;
     let joined = Value::at(text, flag.span.start + name.len());
     if !joined.span.is_empty() {
-        return Some(joined).filter(|it| {
-            !takes_next || it.quoted || it.look() > Look::Word || name.ends_with(':')
-        });
+        let is_sure = !takes_next || name.ends_with(':');
+        return Some(joined).filter(|it| is_sure || it.quoted || it.look() > Look::Word);
     }
     // People do put a space after MySQL's `-p`, where a database's name should follow.
-    arguments.next().filter(|it| (takes_next && !it.text().starts_with('-')) || it.stands_out())
+    let is_sure = |it: &Value| takes_next && !it.text().starts_with('-');
+    arguments.next().filter(|it| is_sure(it) || it.is_at_least(Look::PasswordLike))
 }
 
 /// What `echo` or `printf` sends down the pipe, or what follows `<<<`.
@@ -150,70 +137,40 @@ fn piped(text: &str, name: Range<usize>) -> Option<Value<'_>> {
     let source = &before[..before.rfind('|')?];
     let echo = ["echo", "printf"].iter().find_map(|it| Some(source.rfind(it)? + it.len()))?;
     let value = arguments(text, name.start - before.len() + echo).last()?;
-    Some(after_user(&value, ':').unwrap_or(value))
-}
-
-fn after_user<'a>(login: &Value<'a>, sign: char) -> Option<Value<'a>> {
-    Some(login.skip(login.text().find(sign)? + 1))
+    Some(value.after(':').unwrap_or(value))
 }
 
 /// Any program's password, given that the flag at `name` names a user: `-u me:…`, `-u me -p …`.
 pub fn after_user_flag(text: &str, name: Range<usize>) -> Option<Range<usize>> {
     let login = Value::at(text, skip(text, name.end, "= \t"));
-    if login.look() == Look::Random && login.rest().starts_with(':') {
-        return Some(login.whole());
-    }
-    let Some((user, password)) = login.text().split_once(':') else {
-        let is_flag = |it: &Value| ["-p", "-P", "-w", "-pw"].contains(&it.text());
-        let value = arguments(text, login.end).skip_while(|it| !is_flag(it)).nth(1)?;
-        // Ports and folders come after the same flags.
-        let is_word = value.look() == Look::Word
-            && value.span.len() >= 6
-            && value.text().chars().all(char::is_alphabetic)
-            && !is_in(&text[name], "-a");
-        let is_number =
-            value.span.len() >= 6 && value.text().bytes().all(|byte| byte.is_ascii_digit());
-        let is_secret = value.is_literal() && (value.stands_out() || is_word || is_number);
-        return (is_secret && !login.text().starts_with('-')).then(|| value.whole());
-    };
+    let user = login.text().split(':').next()?;
+    let has_colon = text[login.span.start + user.len()..].starts_with(':');
     // Some services take a key as the user's name, and no password.
-    let key = Value::delimited(text, login.span.start..login.span.start + user.len());
-    if key.look() == Look::Random {
+    if has_colon
+        && Value::delimited(text, login.span.start..login.span.start + user.len()).look()
+            == Look::Random
+    {
         return Some(login.span);
     }
-    // `docker run -u 1000:1000` names a group, `date -u +%H:%M` a format, `git push -u a:b` branches.
-    let program = head(line_before(text, name.start), 200);
-    let is_other = user == password && !program.contains("curl")
-        || user.starts_with(['+', '$']) && !program.contains("curl")
-        || user.parse::<u32>().is_ok()
-        || user.contains("${")
-        || password.starts_with('/')
-        || ["git ", "docker run", "docker exec", "rsync"].iter().any(|it| program.contains(it))
-            && !program.contains("curl");
-    let value = login.skip(user.len() + 1);
-    let is_sure = &text[name] != "-a" || value.stands_out() || program.contains("http");
-    (!is_other && is_sure && value.is_literal()).then(|| value.whole())
+    let program = line_before(text, name.end);
+    let is_web = ["curl", "http", "wget"].iter().any(|it| program.contains(it));
+    let (value, is_sure) = match login.after(':') {
+        // Elsewhere this is a user and a group, a time's format or two branches.
+        Some(password) => (password, is_web && !user.contains("${")),
+        None => {
+            let is_flag = |it: &Value| ["-p", "-P", "-w", "-pw"].contains(&it.text());
+            let value = arguments(text, login.end).skip_while(|it| !is_flag(it)).nth(1)?;
+            // Ports and folders come after the same flags.
+            let is_plain = value.span.len() >= 6 && value.text().chars().all(char::is_alphanumeric);
+            (value, is_plain && &text[name] != "-a")
+        }
+    };
+    let least = if is_sure { Look::Word } else { Look::PasswordLike };
+    (value.is_at_least(least) && !user.starts_with('-')).then(|| value.whole())
 }
 
-/// `IDENTIFIED BY '…'`, `IDENTIFIED WITH plugin BY '…'`.
-pub fn after_identified(text: &str, at: usize) -> Option<Range<usize>> {
-    let mut clause = arguments(text, at).take(5).skip_while(|it| !is_in(it.text(), "by"));
-    let is_sql = text[..at].ends_with("IDENTIFIED");
-    let value = clause.nth(1).filter(Value::is_literal)?;
-    let is_ended = value.rest().starts_with(';');
-    let is_string = text[..value.span.start].ends_with('\'');
-    (is_sql || is_ended || is_string || (!value.quoted && value.stands_out()))
-        .then(|| value.whole())
-}
-
-/// `net user NAME …`, `net use SHARE … /user:NAME`.
-pub fn after_net(text: &str, at: usize) -> Option<Range<usize>> {
-    let mut all = arguments(text, at);
-    all.next().filter(|it| is_in(it.text(), "user use"))?;
-    let is_last = |it: &Value| it.ends_line() || it.rest().starts_with(" /");
-    let mut operands = all.skip(1).filter(|it| !it.text().starts_with(['/', '\\']));
-    operands
-        .next()
-        .filter(|it| it.is_literal() && (it.stands_out() || is_last(it)))
-        .map(|it| it.whole())
+/// The same where curl, whose name ends at `at`, has the user's name joined to its flag.
+pub fn after_joined_user_flag(text: &str, at: usize) -> Option<Range<usize>> {
+    let flag = arguments(text, at).find(|it| it.text().starts_with("-u") && it.span.len() > 2)?;
+    after_user_flag(text, flag.span.start..flag.span.start + 2)
 }

@@ -1,210 +1,128 @@
 //! Secrets that their surroundings give away.
 //!
-//! One pass cuts the text into names: runs of letters, digits, `_`, `-` and `.`. A name that is a
-//! label, a program or a word such as "login" sets off the rules for it, and each rule reads a
-//! bounded stretch of text around it.
+//! One pass looks for all keywords. Each sets off a rule that reads a bounded stretch of text around
+//! it, so the whole takes linear time.
 
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use memchr::memmem::Finder;
-
-use super::command::Usage;
-use super::label::{self, Class, Label};
-use super::site::Site;
-use super::text::{head, line_after, line_before, tail};
-use super::value::{Look, Value, is_email, is_random};
-use super::{MARK, Secret, assignment, block, command, login, shapes};
+use super::command::{self, Usage};
+use super::judge::{Binding, Mention};
+use super::keywords::Keywords;
+use super::label::{self, Label};
+use super::text::{head, tail};
+use super::value::is_random;
+use super::{MARK, Secret, login, structure};
 
 /// A longer name is no label.
 const LONGEST_NAME: usize = 96;
 
-const IS_IN_NAME: [bool; 256] = {
-    let (mut table, mut byte) = ([false; 256], 0);
-    while byte < 128 {
-        table[byte as usize] =
-            matches!(byte, b'_' | b'-' | b'.') || u8::is_ascii_alphanumeric(&byte);
-        byte += 1;
-    }
-    table
-};
+#[derive(Clone, Copy)]
+enum Rule {
+    /// The name that the keyword is part of may be a label.
+    Name,
+    /// The keyword is a label, in a script that has no names.
+    Label(Label),
+    Command(Usage),
+    /// A word in the name of a call, whose argument at this index is a password.
+    Call(usize),
+    /// Given the keyword's place, finds what it gives away, and that is of this kind.
+    Word(&'static str, Finder),
+    /// The same for a keyword that may stand anywhere.
+    Sign(&'static str, Finder),
+}
 
-static FOREIGN: LazyLock<Vec<Finder>> =
-    LazyLock::new(|| label::FOREIGN.iter().map(|(word, _)| Finder::new(word)).collect());
+type Finder = fn(&str, Range<usize>) -> Vec<Range<usize>>;
+
+/// The keywords that are no labels or programs. A `+` in one stands for a space.
+#[rustfmt::skip]
+const RULES: [(Rule, &str); 11] = [
+    (Rule::Call(0), "hashpw bcrypt.hash"),
+    (Rule::Call(1), "credentials::new login signin auth authenticate authentication credential credentials password jwt.sign jwt.encode jwt.decode jwt.verify hmac bind_s wifi.begin"),
+    (Rule::Call(2), "connect connection mysqli pdo"),
+    (Rule::Word("password", |text, at| Vec::from_iter(command::after_user_flag(text, at))), "-u -a --user --username --auth --proxy-user"),
+    (Rule::Word("password", |text, at| Vec::from_iter(command::after_joined_user_flag(text, at.end))), "curl"),
+    (Rule::Word("password", |text, at| Vec::from_iter(login::in_pair(text, at.end))), "login logins creds credentials account auth log+in sign+in"),
+    (Rule::Sign("password", |text, at| Vec::from_iter(login::in_pair(text, at.end))), "_auth"),
+    (Rule::Word("password", |text, at| Vec::from_iter(login::after_user(text, at, false))), "admin root administrator"),
+    (Rule::Sign("password", |text, at| Vec::from_iter(login::in_pgpass(text, at.start))), ":5432 :5433 :6432"),
+    (Rule::Word("cookie", |text, at| login::in_cookies(text, at.end)), "cookie set-cookie --cookie -b"),
+    (Rule::Sign("secret", structure::secret_data), "kind:+secret"),
+];
+
+static KEYWORDS: LazyLock<Keywords<Rule>> = LazyLock::new(|| {
+    let labels = label::keywords().map(|(word, (label, _))| {
+        (word, if word.bytes().all(is_in_name) { Rule::Name } else { Rule::Label(label) })
+    });
+    let lists = command::PROGRAMS
+        .map(|(usage, names)| (Rule::Command(usage), names))
+        .into_iter()
+        .chain(RULES);
+    let others = lists
+        .flat_map(|(rule, words)| words.split_ascii_whitespace().map(move |word| (word, rule)));
+    Keywords::new(labels.chain(others))
+});
+
+fn is_in_name(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'.')
+}
 
 pub fn find(text: &str) -> Vec<Secret> {
-    let mut scan = Scan { text, lower: text.as_bytes().to_ascii_lowercase(), found: Vec::new() };
-    let bytes = text.as_bytes();
-    let is_part = |byte: u8| IS_IN_NAME[usize::from(byte)];
-    let (mut at, mut previous) = (0, 0..0);
-    while at < bytes.len() {
-        let start = at;
-        at += 1;
-        match bytes[start] {
-            b'@' => scan.at_sign(start),
-            // In JSON, a name may follow an escaped line end.
-            b'\\' if matches!(bytes.get(at), Some(b'n' | b't')) => at += 1,
-            b'[' if text[start..].starts_with(MARK) => {
-                at = start + line_after(text, start).find(']').filter(|&end| end < 40).unwrap_or(1);
-            }
-            byte if is_part(byte) => {
-                at += bytes[at..].iter().take_while(|&&byte| is_part(byte)).count();
-                let name = start..at - usize::from(bytes[at - 1] == b'.');
-                if !scan.found.last().is_some_and(|secret| secret.span.contains(&start)) {
-                    scan.name(name.clone(), previous);
-                }
-                previous = name;
-            }
-            _ => {}
-        }
-    }
-    if !text.is_ascii() {
-        for ((word, class), finder) in label::FOREIGN.into_iter().zip(&*FOREIGN) {
-            let kind = if class == Class::Password { "password" } else { "secret" };
-            for start in finder.find_iter(bytes) {
-                scan.label(start..start + word.len(), Label { class, kind, is_ambiguous: false });
-            }
-        }
-    }
-    scan.found
-}
-
-struct Scan<'a> {
-    text: &'a str,
-    /// The same bytes, in small letters.
-    lower: Vec<u8>,
-    found: Vec<Secret>,
-}
-
-impl Scan<'_> {
-    fn add(&mut self, kind: &'static str, spans: impl IntoIterator<Item = Range<usize>>) {
-        let spans = spans.into_iter().filter(|span| !span.is_empty());
-        self.found.extend(spans.map(|span| Secret { kind, span, certain: false }));
-    }
-
-    fn name(&mut self, span: Range<usize>, previous: Range<usize>) {
-        let (text, name) = (self.text, &self.text[span.clone()]);
-        if name.len() >= 24 || matches!(text.as_bytes().get(span.end), Some(b':' | b'~')) {
-            self.add("token", shapes::unlisted_token(text, span.clone()));
-        }
-        // `p/w: …`, and a user's name that is joined to its flag.
-        if name == "w" && text[..span.start].ends_with("p/") {
-            return self.label(span, label::PASSWORD);
-        } else if name.starts_with("-u") && text[span.end..].starts_with(':') {
-            return self
-                .add("password", command::after_user_flag(text, span.start..span.start + 2));
-        } else if name.len() > LONGEST_NAME || name.len() < 2 {
+    let (mut found, mut last_name) = (Vec::<Secret>::new(), 0..0);
+    KEYWORDS.find(text, |at, rule| {
+        if found.last().is_some_and(|secret| secret.span.contains(&at.start)) {
             return;
         }
-        let before = self.found.len();
-        self.keyword(span.clone());
-        if label::may_be_label(name.as_bytes()) {
-            let is_next = previous.end + 1 == span.start && text.as_bytes()[previous.end] == b' ';
-            let label = Label::of(name, if is_next { &text[previous] } else { "" });
-            if let Some(label) = label
-                .filter(|_| name.contains(['_', '-', '.']) || name.len() < 24 || !is_random(name))
-            {
-                self.label(span.clone(), label);
+        let name = name_around(text, at.clone());
+        let (kind, spans) = match rule {
+            Rule::Name if name == last_name => return,
+            Rule::Name => {
+                last_name = name.clone();
+                let Some(label) = label_at(text, name.clone()) else { return };
+                (label.kind, labelled(Mention { text, span: name, label }))
             }
-        }
-        let rest = &text.as_bytes()[span.end..];
-        if self.found.len() > before {
-            return;
-        }
-        match rest {
-            [b':', b'0'..=b'9' | b'*', ..] => {
-                self.add("password", login::in_pgpass(text, span.end))
+            Rule::Label(label) => (label.kind, labelled(Mention { text, span: at, label })),
+            Rule::Command(usage) if name == at => ("password", command::find(text, at, usage)),
+            Rule::Call(index) => {
+                ("password", Vec::from_iter(login::in_call(text, name.end, index)))
             }
-            [b'(', ..]
-            | [b'=', b'(', ..]
-            | [b' ', b'=', b' ', b'(', ..]
-            | [b':', b' ', b'[', ..] => {
-                self.add("password", login::in_call(text, span));
-            }
-            [b'=' | b':', ..] => self.add("secret", assignment::unlabelled_key(text, span)),
-            _ => {}
-        }
-    }
+            Rule::Word(kind, find) if name == at => (kind, find(text, at)),
+            Rule::Sign(kind, find) => (kind, find(text, at)),
+            Rule::Command(_) | Rule::Word(..) => return,
+        };
+        found.extend(spans.into_iter().map(|span| Secret { kind, span, certain: false }));
+    });
+    let logins =
+        memchr::memchr_iter(b'@', text.as_bytes()).filter_map(|at| login::around_at_sign(text, at));
+    found.extend(logins.map(|span| Secret { kind: "password", span, certain: false }));
+    found.retain(|secret| !secret.span.is_empty());
+    found
+}
 
-    /// The rules for names that are known whole.
-    fn keyword(&mut self, span: Range<usize>) {
-        let (text, end) = (self.text, span.end);
-        if let Some(usage) = command::usage(&self.lower[span.clone()]) {
-            self.add("password", command::find(text, span.clone(), usage));
-        }
-        match &self.lower[span.clone()] {
-            b"-u" | b"-a" | b"--user" | b"--username" | b"--auth" | b"--proxy-user" => {
-                self.add("password", command::after_user_flag(text, span));
-            }
-            b"identified" => self.add("password", command::after_identified(text, end)),
-            b"community" if line_before(text, span.start).contains("snmp") => {
-                self.add("password", command::find(text, span, Usage::Operand(0)));
-            }
-            b"net" => self.add("password", command::after_net(text, end)),
-            b"login" | b"logins" | b"creds" | b"credentials" | b"account" | b"auth" => {
-                self.add("password", login::in_pair(text, end));
-                // `vault login …`, and Redis's `AUTH …`.
-                let value = command::arguments(text, end).next();
-                let is_command = &text[span] == "AUTH";
-                let is_secret =
-                    |it: &Value| it.stands_out() && (is_command || it.look() == Look::Random);
-                self.add("token", value.filter(is_secret).map(|it| it.whole()));
-            }
-            b"in"
-                if ["log ", "sign ", "Log ", "Sign "]
-                    .iter()
-                    .any(|it| text[..span.start].ends_with(it)) =>
-            {
-                self.add("password", login::in_pair(text, end));
-            }
-            b"admin" | b"root" | b"administrator" => {
-                self.add("password", login::after_user(text, span, false));
-            }
-            b"cookie" | b"set-cookie" | b"--cookie" | b"-b" => {
-                self.add("cookie", login::in_cookies(text, end));
-            }
-            b"data" | b"stringdata" => self.add("secret", block::secret_data(text, span)),
-            b"basic" => {
-                let value = command::arguments(text, end).next();
-                self.add(
-                    "token",
-                    value.filter(|it| it.look() == Look::Random).map(|it| it.whole()),
-                );
-            }
-            b"webhook" | b"webhooks" | b"webhookb2" | b"hooks" | b"hook"
-                if text[end..].starts_with('/') =>
-            {
-                let path = Value::at(text, end + 1);
-                let is_address =
-                    tail(&text[..end], 96).rsplit(' ').next().is_some_and(|it| it.contains("://"));
-                let is_secret = is_address && path.text().split(['/', '?']).any(is_random);
-                self.add("webhook", is_secret.then(|| path.whole()));
-            }
-            _ => {}
-        }
-    }
+/// The run of letters, digits, `_`, `-` and `.` that the keyword at `at` is in.
+fn name_around(text: &str, at: Range<usize>) -> Range<usize> {
+    let before = tail(&text[..at.start], LONGEST_NAME).bytes().rev();
+    let start = at.start - before.take_while(|&byte| is_in_name(byte)).count();
+    let after = head(&text[at.end..], LONGEST_NAME).bytes();
+    let end = at.end + after.take_while(|&byte| is_in_name(byte)).count();
+    // In JSON, a name may follow an escaped line end.
+    let is_escape = start < at.start && text[..start].ends_with('\\');
+    start + usize::from(is_escape)..end - usize::from(end > at.end && text[..end].ends_with('.'))
+}
 
-    fn label(&mut self, name: Range<usize>, label: Label) {
-        let site = Site { text: self.text, name, label };
-        let cells = site.column();
-        if cells.is_empty() {
-            self.add(label.kind, site.bound_value().or_else(|| site.told_value()));
-        }
-        self.add(label.kind, cells);
-    }
+fn label_at(text: &str, span: Range<usize>) -> Option<Label> {
+    let (name, before) = (&text[span.clone()], tail(&text[..span.start], 24).strip_suffix(' '));
+    let previous = before.unwrap_or_default().rsplit(|c: char| !c.is_ascii_alphabetic()).next()?;
+    let is_mark = before.is_some_and(|before| before.ends_with(MARK));
+    let is_key = || name.len() >= 24 && !name.contains(['_', '-', '.']) && is_random(name);
+    Label::of(name, previous).filter(|_| name.len() <= LONGEST_NAME && !is_mark && !is_key())
+}
 
-    fn at_sign(&mut self, at: usize) {
-        let text = self.text;
-        self.add("password", login::before_host(text, at));
-        let is_part = |c: char| c.is_ascii_alphanumeric() || ".-".contains(c);
-        let host = head(&text[at + 1..], 64).split(|c| !is_part(c)).next().unwrap_or_default();
-        let (user, end) = (at..at + 1 + host.len(), at + 1 + host.len());
-        // `git@host:owner/repo` and `me@host:folder` are places.
-        let is_place = text[end..].starts_with('/')
-            || text[..at].ends_with("git")
-            || tail(&text[..at], 96).rsplit(' ').next().is_some_and(|it| it.contains("://"));
-        if is_email(&text[user.clone()]) && !is_place {
-            self.add("password", login::after_user(text, user, false));
-        }
+fn labelled(mention: Mention) -> Vec<Range<usize>> {
+    let cells = mention.column();
+    match mention.delimited_value() {
+        _ if !cells.is_empty() => cells,
+        Some(value) => Vec::from_iter(mention.judge(&value, Binding::Literal)),
+        None => Vec::from_iter(mention.value_after().or_else(|| mention.value_before())),
     }
 }

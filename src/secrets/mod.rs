@@ -4,20 +4,20 @@
 //! kind can be `certain`. Redaction takes every find, since a redacted example costs little and a
 //! leaked key costs much. A mark that redaction left is never taken for a secret.
 //!
-//! Context weighs three things: how strong the label is (`label`), how firmly the syntax binds a
-//! value to it (`assignment`, `prose`, `block`), and how the value looks (`value`). The more that
-//! two of them say, the less the third must (`site`). `command` and `login` find passwords that
-//! have no label.
+//! `judge` weighs three things: how strong a label is (`label`), how firmly the text binds a value to
+//! it (`binding`, `structure`), and how the value looks (`value`). `command`, `login` and `random`
+//! find secrets that have no label.
 
-mod assignment;
-mod block;
+mod binding;
 mod command;
 mod context;
+mod judge;
+mod keywords;
 mod label;
 mod login;
-mod prose;
+mod random;
 mod shapes;
-mod site;
+mod structure;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -46,7 +46,7 @@ pub struct Secret {
 pub fn find(text: &str) -> Vec<Secret> {
     let mut found = shapes::find(text);
     let shaped = found.len();
-    found.extend(context::find(text));
+    found.extend(context::find(text).into_iter().chain(random::find(text)));
     // The sort is stable, so a shape names a secret that a label points at too.
     if found.len() > shaped {
         found.sort_by_key(|secret| (secret.span.start, Reverse(secret.certain)));

@@ -1,13 +1,10 @@
 //! Secrets that their own shape gives away: issuers' prefixes, private keys and JSON web tokens.
 
-use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
 use super::Secret;
-use super::text::{head, is_in};
-use super::value::is_random;
 
 /// A token that starts with one of `prefixes` and goes on for at least `least` letters, digits and
 /// `extra` characters.
@@ -152,52 +149,6 @@ fn armour_line(text: &str, opening: &str) -> Option<usize> {
     let rest = text.strip_prefix(opening)?;
     let label = &rest[..rest[..rest.floor_char_boundary(48)].find("-----")?];
     label.contains("PRIVATE KEY").then_some(opening.len() + label.len() + "-----".len())
-}
-
-/// Prefixes of further issuers, whose tokens may be plain hex and so look like a hash.
-#[rustfmt::skip]
-const OTHER_PREFIXES: [&str; 33] = [
-    "dapi", "dor_v1_", "shppa_", "pul-", "PMAK-", "rubygems_", "sntryu_", "sntrys_", "sgp_", "sbp_",
-    "xkeysib-", "shippo_", "glptt-", "gloas-", "glsa_", "glc_", "hvb.", "dp.pt.", "dp.st.", "dt0c01.",
-    "sq0atp-", "sq0csp-", "tskey-", "NRAK-", "HRKU-", "xoxe", "AKCp", "ATATT", "ABSK",
-    "LTAI", "key-", "nvapi-", "tvly-",
-];
-
-/// The token that the name at `span` is, if it has the form that most issuers use: a short prefix,
-/// and more random characters than an id needs. Such a find is never certain.
-pub fn unlisted_token(text: &str, span: Range<usize>) -> Option<Range<usize>> {
-    let name = &text[span.clone()];
-    let is_body = |c: char| c.is_ascii_alphanumeric() || "_-~.".contains(c);
-    let extended = |from: usize| {
-        let rest = head(&text[from..], 256);
-        span.start
-            ..from + rest.split(|c| !is_body(c)).next().unwrap_or(rest).trim_end_matches('.').len()
-    };
-    // A Telegram bot's number and key, and an Entra client secret.
-    let is_bot =
-        text[span.end..].starts_with(":AA") && name.ends_with(|c: char| c.is_ascii_digit());
-    if is_bot || text[span.end..].starts_with('~') {
-        let token = extended(span.end + 1);
-        let is_known = is_bot || name == "sha256" || name.ends_with("8Q") || name.ends_with("7Q");
-        return (is_known && token.len() >= 36 && is_random(&text[token.clone()])).then_some(token);
-    }
-    if name.len() < 24 {
-        return None;
-    }
-    let listed = OTHER_PREFIXES.iter().find_map(|prefix| name.strip_prefix(prefix));
-    let is_mixed = |body: &str| {
-        body.contains(char::is_uppercase)
-            && body.contains(char::is_lowercase)
-            && !body.contains('.')
-    };
-    let prefixed = name.rsplit_once('_').filter(|(prefix, body)| {
-        let is_id = is_in(prefix, "msg req call toolu srvtoolu resp run thread file id cs pi conv chat ses sess session task user");
-        let is_prefix = prefix.len() <= 16 && prefix.bytes().all(|it| it.is_ascii_lowercase() || it == b'_');
-        // Part of a longer base 64 string, or of a path, is no token.
-        is_prefix && prefix.len() >= 2 && !is_id && body.len() >= 32 && is_mixed(body) && !text[..span.start].ends_with(['/', '+'])
-    });
-    let body = listed.or(prefixed.map(|(_, body)| body))?;
-    (body.len() >= 20 && is_random(body)).then_some(span)
 }
 
 /// Whether `value` says of itself that it is made up.

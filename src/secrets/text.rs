@@ -30,19 +30,23 @@ pub fn skip(text: &str, at: usize, set: &str) -> usize {
     at + rest.len() - rest.trim_start_matches(|c| set.contains(c)).len()
 }
 
-pub fn skip_spaces(text: &str, at: usize) -> usize {
-    skip(text, at, " \t\u{a0}\u{3000}")
-}
-
 /// Whether `word`, in any letter case, is in a list in small letters with a space between words.
 pub fn is_in(word: &str, list: &str) -> bool {
     let (word, list) = (word.as_bytes(), list.as_bytes());
-    let Some(first) = word.first().filter(|_| !word.contains(&b' ')) else { return false };
-    memchr::memchr_iter(first.to_ascii_lowercase(), list).any(|at| {
-        (at == 0 || list[at - 1] == b' ')
-            && list.get(at + word.len()).is_none_or(|&next| next == b' ')
-            && list.get(at..at + word.len()).is_some_and(|it| it.eq_ignore_ascii_case(word))
-    })
+    let (Some(first), Some(last), Some(ends)) =
+        (word.first(), word.last(), list.get(word.len().saturating_sub(1)..))
+    else {
+        return false;
+    };
+    let (first, last) = (first.to_ascii_lowercase(), last.to_ascii_lowercase());
+    // Few lists have the first and the last letter this far apart, which is quick to tell.
+    list.iter().zip(ends).fold(false, |any, (&a, &z)| any | ((a == first) & (z == last)))
+        && memchr::memchr_iter(first, list).any(|at| {
+            (at == 0 || list[at - 1] == b' ')
+                && list.get(at + word.len()).is_none_or(|&next| next == b' ')
+                && list.get(at..at + word.len()).is_some_and(|it| it.eq_ignore_ascii_case(word))
+        })
+        && !word.contains(&b' ')
 }
 
 /// The words of a name, without digits: `DB_PASS2` and `dbPass` have two each.
@@ -61,5 +65,25 @@ pub fn words(name: &str) -> impl Iterator<Item = &str> {
         };
         at = (start + 1..bytes.len()).find(|&at| !goes_on(at)).unwrap_or(bytes.len());
         Some(&name[start..at])
+    })
+}
+
+/// A bit for each index below 64 that passes `test`, which the compiler can run on many at once.
+#[inline(always)]
+pub fn bitmask(test: impl Fn(usize) -> bool) -> u64 {
+    let flags: [u8; 64] = std::array::from_fn(|at| test(at).into());
+    // The product gathers eight flags into its top byte.
+    let gather =
+        |flags: &[u8; 8]| u64::from_le_bytes(*flags).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    flags.as_chunks().0.iter().rev().fold(0, |mask, flags| mask << 8 | gather(flags))
+}
+
+/// The first `N` of `bytes`, with spaces after them if there are fewer.
+#[inline(always)]
+pub fn padded<const N: usize>(bytes: &[u8]) -> [u8; N] {
+    bytes.first_chunk().copied().unwrap_or_else(|| {
+        let mut block = [b' '; N];
+        block[..bytes.len()].copy_from_slice(bytes);
+        block
     })
 }

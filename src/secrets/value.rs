@@ -23,12 +23,14 @@ const QUOTES: [(&str, &str); 14] = [
 /// How a value looks on its own, from least to most like a secret.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Look {
-    /// It stands for a value without being one: a placeholder, a variable, a call or a path.
+    /// No value at all: a placeholder, a variable, a call, a path, a message or a keyword.
     Reference,
     /// Letters, perhaps joined into a name: `swordfish`, `userInput`.
     Word,
-    /// It has digits or symbols: `hunter2`, `4821`, `v1.2`.
+    /// It has digits or symbols: `4821`, `v1.2`, `sha256`.
     Mixed,
+    /// It would stand out in a sentence: `hunter2`, `Summer2031!`.
+    PasswordLike,
     /// A generator's output.
     Random,
 }
@@ -75,7 +77,7 @@ impl<'a> Value<'a> {
         (stop != "\n").then(|| Self { source, end: span.end + close.len(), span, quoted: true })
     }
 
-    pub fn bare(source: &'a str, span: Range<usize>) -> Self {
+    fn bare(source: &'a str, span: Range<usize>) -> Self {
         Self { source, end: span.end, span, quoted: false }
     }
 
@@ -84,13 +86,27 @@ impl<'a> Value<'a> {
         Self { quoted: true, ..Self::bare(source, span) }
     }
 
-    /// What is left without the first `bytes`.
-    pub fn skip(&self, bytes: usize) -> Self {
-        Self { span: self.span.start + bytes..self.span.end, ..self.clone() }
+    /// What follows the first `sign`.
+    pub fn after(&self, sign: char) -> Option<Self> {
+        let start = self.span.start + self.text().find(sign)? + sign.len_utf8();
+        Some(Self { span: start..self.span.end, ..self.clone() })
+    }
+
+    /// The Chinese or Japanese that it starts with, if any. No space parts that from a password.
+    pub fn or_foreign_word(self) -> Self {
+        match self.text().find(|c| c < '\u{3010}').filter(|&length| length > 0 && !self.quoted) {
+            Some(length) => Self::bare(self.source, self.span.start..self.span.start + length),
+            None => self,
+        }
     }
 
     pub fn text(&self) -> &'a str {
         &self.source[self.span.clone()]
+    }
+
+    /// Whether it is in quotes, and not just in markdown's marks for code or emphasis.
+    pub fn is_string(&self) -> bool {
+        self.quoted && !self.source[..self.span.start].ends_with(['`', '*'])
     }
 
     /// The text after it.
@@ -103,6 +119,20 @@ impl<'a> Value<'a> {
         rest.is_empty() || ["\n", "\r", "\\n", "#", "//"].iter().any(|end| rest.starts_with(end))
     }
 
+    pub fn ends_clause(&self) -> bool {
+        let rest = self.rest();
+        self.ends_line()
+            || rest.starts_with(|c: char| ".,;)\"`".contains(c) || c >= '\u{3000}')
+            || [" and ", " if ", " but ", " (", " - ", " for ", " btw"]
+                .iter()
+                .any(|it| rest.starts_with(it))
+    }
+
+    /// Whether another `name=` comes next.
+    pub fn is_followed_by_pair(&self) -> bool {
+        starts_pair(self.rest().trim_start_matches([',', ';'])) && !self.rest().starts_with(", ")
+    }
+
     /// The bytes to redact, which for a very long word are more than were judged.
     pub fn whole(&self) -> Range<usize> {
         let is_cut = !self.quoted && self.span.len() + 8 >= JUDGED;
@@ -111,14 +141,17 @@ impl<'a> Value<'a> {
 
     pub fn look(&self) -> Look {
         let text = head(self.text(), JUDGED);
-        if text.chars().nth(2).is_none() || is_placeholder(text) || is_location(text) {
+        let is_syntax = text.starts_with(['>', '.', ')', ']', '}'])
+            || text.starts_with("--")
+            || text.contains([' ', '\\', '`', '|'])
+            || text.contains("](")
+            || text.contains(is_separate);
+        if self.is_reference() || is_common_word(text) || is_sentence(text) {
             Look::Reference
-        } else if !self.quoted && is_expression(text) {
-            Look::Reference
-        } else if !self.quoted && is_member(text) {
-            Look::Word
-        } else if is_random(text) {
+        } else if !is_syntax && is_random(text) {
             Look::Random
+        } else if !is_syntax && is_password_like(text) {
+            Look::PasswordLike
         } else if text.chars().all(|c| c.is_alphabetic() || "_-. ',\\".contains(c)) {
             Look::Word
         } else {
@@ -126,35 +159,42 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// Whether it could be a secret where the syntax says that one comes next.
-    pub fn is_literal(&self) -> bool {
-        match self.look() {
-            Look::Reference => false,
-            Look::Random => true,
-            // A message, such as "Password is required", or one of a language's own words.
-            _ if self.text().contains(' ') => !is_sentence(self.text()),
-            _ => !is_common_word(self.text()),
-        }
+    pub fn is_at_least(&self, least: Look) -> bool {
+        (least == Look::Word || !self.is_plain_word())
+            && (least < Look::Random || self.span.len() >= SHORTEST_RANDOM)
+            && self.look() >= least
     }
 
-    /// Whether it would be taken for a password in the middle of a sentence: `Summer2031!`, but not
-    /// `sha256`, `v1.2`, `auth.rs:12` or `8-character`.
-    pub fn stands_out(&self) -> bool {
+    /// Whether it is a few letters, as most words are. That is quicker to tell than its look.
+    pub fn is_plain_word(&self) -> bool {
+        !self.quoted
+            && self.span.len() < SHORTEST_RANDOM
+            && self.text().bytes().all(|it| it.is_ascii_alphabetic())
+    }
+
+    /// Whether it stands for a value without being one.
+    pub fn is_reference(&self) -> bool {
+        let text = head(self.text(), JUDGED);
+        text.chars().nth(2).is_none()
+            || is_placeholder(text)
+            || is_location(text)
+            || ["#", "0x"]
+                .iter()
+                .any(|sign| text.len() <= 10 && text.strip_prefix(sign).is_some_and(is_hex))
+            || (!self.is_string() && (is_expression(text) || is_member(text)))
+            || (text.ends_with('=')
+                && !self.quoted
+                && self.rest().starts_with('"')
+                && !is_random(text))
+    }
+
+    /// Whether it has the form of something random that is no secret: an id, a file's name, a
+    /// digest or a public key.
+    pub fn is_identifier(&self) -> bool {
         let text = self.text();
-        let is_syntax = text.starts_with(['>', '.', ')', ']', '}'])
-            || text.starts_with("--")
-            || text.contains("](");
-        match self.look() {
-            _ if is_syntax
-                || text.contains([' ', '\\', '`', '|'])
-                || text.contains(is_separate) =>
-            {
-                false
-            }
-            Look::Random => !is_uuid(text) && !is_file(text) && !text.contains('~'),
-            Look::Mixed => is_password_like(text),
-            _ => false,
-        }
+        let is_digest =
+            ["sha1", "sha256", "sha512", "SHA256:", "AAAA"].iter().any(|it| text.starts_with(it));
+        is_digest || is_email(text) || is_uuid(text) || (is_file(text) && is_random(text))
     }
 }
 
@@ -179,13 +219,11 @@ fn is_password_like(text: &str) -> bool {
             2..=4 => is_numbered || pieces().any(is_blend),
             _ => false,
         };
-    let is_colour = text.strip_prefix('#').is_some_and(is_hex);
     (6..=64).contains(&text.len())
         && text.chars().filter(|c| c.is_alphabetic()).count() >= 2
         && (has_digit || has_symbol)
         && is_whole
         && (has_symbol || !is_file(text))
-        && !is_colour
         && !is_email(text)
         && !is_technical_term(text)
 }
@@ -195,19 +233,25 @@ fn is_separate(c: char) -> bool {
     c >= '\u{2010}' && !('\u{20a0}'..='\u{20cf}').contains(&c)
 }
 
+/// Whether `text` starts with `name=`.
+fn starts_pair(text: &str) -> bool {
+    let after =
+        head(text, 32).trim_start_matches(|c: char| c.is_ascii_alphabetic() || "_- ".contains(c));
+    after.starts_with('=') && !text.starts_with('=') && !after[1..].starts_with('=')
+}
+
 /// How much of `text` is one unquoted value.
 fn word_length(text: &str) -> usize {
-    let starts_pair = |rest: &str| {
-        let name = |c: char| c.is_ascii_alphabetic() || "_ ".contains(c);
-        let after = head(rest, 32).trim_start_matches(name);
-        after.starts_with('=') && !rest.starts_with('=') && !after[1..].starts_with('=')
-    };
     let is_ascii = text.starts_with(|c: char| c.is_ascii());
     let end = text.char_indices().find(|&(at, c)| match c {
         '"' | '`' => true,
+        '\'' => text[..at].ends_with(['(', '[', '=']),
         // The next pair of a connection string or a query, an escaped line end, a closing tag.
-        ';' | '&' | ',' => starts_pair(&text[at + 1..]) || text[at..].starts_with("&amp;"),
+        ';' | '&' | ',' if at > 0 => {
+            starts_pair(&text[at + 1..]) || text[at..].starts_with("&amp;")
+        }
         '\\' => text[at + 1..].starts_with(['n', 'r', '"']),
+        '%' => text[at..].starts_with("%26") && text[at..].contains("%3D"),
         '<' => text[at + 1..].starts_with('/'),
         _ => c.is_whitespace() || (is_ascii && is_separate(c)) || "，。、；".contains(c),
     });
@@ -231,11 +275,15 @@ fn is_placeholder(text: &str) -> bool {
         name.chars().all(|c| c.is_ascii_alphanumeric() || "_:.".contains(c)) && !is_random(name)
     };
     // `$ecret99` is a password, and `$DB_PASS`, `$pass` and `$1` are not.
-    let is_variable = text.strip_prefix('$').is_some_and(|name| {
-        let has_digit = name.contains(|c: char| c.is_ascii_digit());
-        let has_lower = name.contains(|c: char| c.is_ascii_lowercase());
-        name.starts_with(['{', '(']) || (is_name(name) && !(has_digit && has_lower))
-    });
+    let is_variable = text
+        .trim_start_matches('\\')
+        .strip_prefix('$')
+        .and_then(|it| it.split('/').next())
+        .is_some_and(|name| {
+            let has_digit = name.contains(|c: char| c.is_ascii_digit());
+            let has_lower = name.contains(|c: char| c.is_ascii_lowercase());
+            name.starts_with(['{', '(']) || (is_name(name) && !(has_digit && has_lower))
+        });
     let is_format = text.strip_prefix('%').is_some_and(|name| {
         name.starts_with(['(', '{'])
             || name.len() < 3
@@ -251,7 +299,7 @@ fn is_placeholder(text: &str) -> bool {
         || is_format
         || is_bracketed
         || text.contains(MARK)
-        || ["{{", "%s", "\\u003c", "&lt;", "${", "#{", "<%", "***", "xxxxxx", "XXXXXX"]
+        || ["{{", "%s", "\\u0", "\\u2", "&lt;", "${", "#{", "<%", "***", "xxxxxx", "XXXXXX"]
             .iter()
             .any(|it| text.contains(it))
         || text.ends_with("...")
@@ -264,7 +312,13 @@ fn is_placeholder(text: &str) -> bool {
 fn is_location(text: &str) -> bool {
     let is_path = ["/", "~/", "./", "../", "C:\\"].iter().any(|start| text.starts_with(start));
     let is_base64 = is_random(text) && !text.contains(['.', '-', '_']);
-    (is_path && !is_base64) || text.contains("://") || text.starts_with("arn:")
+    let is_relative = text.rsplit_once('/').is_some_and(|(_, name)| is_file(name));
+    let is_host = text.starts_with('@') && is_file(text);
+    (is_path && !is_base64)
+        || is_relative
+        || is_host
+        || text.contains("://")
+        || text.starts_with("arn:")
 }
 
 /// A call, an index or a generic type: `read_secret()`, `env["X"]`, `Option<String>`.
@@ -291,12 +345,9 @@ fn is_expression(text: &str) -> bool {
             }
     });
     let is_sigil = text.starts_with(['&', '*', '@', ':', '!'])
-        && text[1..].chars().all(|c| c.is_ascii_alphabetic() || "_.'".contains(c));
-    let is_constant = text.len() <= 10 && text.strip_prefix("0x").is_some_and(is_hex);
-    is_call
-        || is_sigil
-        || is_constant
-        || ((text.contains("::") || text.contains("->")) && is_name(text))
+        && text[1..].chars().all(|c| c.is_ascii_alphabetic() || "_.')?[]".contains(c));
+
+    is_call || is_sigil || ((text.contains("::") || text.contains("->")) && is_name(text))
 }
 
 /// A field of a variable: `oauth2.token`, `user?.name!`.
@@ -310,10 +361,16 @@ fn is_member(text: &str) -> bool {
     })
 }
 
+/// A message, such as "Password is required", or the code between two strings.
 fn is_sentence(text: &str) -> bool {
+    if !text.contains(' ') {
+        return false;
+    }
     let pieces = || head(text, JUDGED).split_whitespace();
     let common = pieces().filter(|word| is_common_word(word.trim_matches(['.', ',', ':']))).count();
-    text.starts_with(' ') || text.ends_with([' ', ':']) || common * 5 >= pieces().count() * 2
+    text.starts_with([' ', ')', ','])
+        || text.ends_with([' ', ':'])
+        || common * 5 >= pieces().count() * 2
 }
 
 /// Whether `text` reads as a generator's output, and not as words joined into a name or a path.
@@ -359,14 +416,14 @@ pub fn is_file(text: &str) -> bool {
     })
 }
 
-pub fn is_uuid(text: &str) -> bool {
+fn is_uuid(text: &str) -> bool {
     text.len() == 36
         && text.split('-').map(str::len).eq([8, 4, 4, 4, 12])
         && text.split('-').all(is_hex)
 }
 
 pub fn is_email(text: &str) -> bool {
-    text.rsplit_once('@')
-        .and_then(|(_, host)| host.rsplit_once('.'))
-        .is_some_and(|(_, top)| top.len() >= 2 && top.bytes().all(|byte| byte.is_ascii_lowercase()))
+    text.rsplit_once('@').and_then(|(_, host)| host.rsplit_once('.')).is_some_and(|(_, top)| {
+        (2..=6).contains(&top.len()) && top.bytes().all(|byte| byte.is_ascii_lowercase())
+    })
 }

@@ -1,6 +1,7 @@
 //! Words that stand where a password could, and are none.
 
 use super::text::{is_in, words};
+use super::value::is_random;
 
 /// Types and constants, the small words of English, and what people say about passwords.
 const COMMON: &str = "\
@@ -55,5 +56,7 @@ pub fn is_technical_term(text: &str) -> bool {
     let unit = text.trim_start_matches(|c: char| c.is_ascii_digit() || c == '-');
     let is_measure =
         is_in(unit, "bit bits byte bytes char chars character digit days min password");
-    is_plain && ((is_measure && unit.len() < text.len()) || words(text).take(2).any(is_numbered))
+    is_plain
+        && !is_random(text)
+        && ((is_measure && unit.len() < text.len()) || words(text).take(2).any(is_numbered))
 }

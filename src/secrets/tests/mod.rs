@@ -47,7 +47,9 @@ fn an_example_is_redacted_and_not_certain() {
 
 #[test]
 fn each_pasted_form_loses_its_secret() {
-    let keys = [random(20), random(32), crate::hash::sha256("key")[..40].to_owned()];
+    // The last starts as the name of a cipher does.
+    let hex = crate::hash::sha256("key");
+    let keys = [random(20), random(32), hex[..40].to_owned(), format!("ed25a{}", &hex[..27])];
     let passwords = ["hunter2", "Winter2031!", "p@ssw0rd", "blue-Heron-42"].map(String::from);
     let words = ["marmalade", "BlueHeron", "483920"].map(String::from);
     let mut tried = 0;
