@@ -44,6 +44,8 @@ pub mod report;
 #[doc(hidden)]
 pub mod retrieve;
 mod seal;
+#[doc(hidden)]
+pub mod searcher;
 mod secrets;
 #[doc(hidden)]
 pub mod session;
@@ -68,7 +70,9 @@ pub use crate::{
     index::Coverage,
     layers::{Layer, Source},
     markdown::Lines,
-    retrieve::{Hit, Hits, Mode, Request, search},
+    retrieve::context::{Context, ContextOptions, Entry, Form},
+    retrieve::{Hit, Hits, search},
+    searcher::{Mode, Request, Searcher},
     store::{Environment, Location, Store, filter::Filter, layout::Type},
     uri::Address,
 };

@@ -19,6 +19,7 @@ use crate::store::filter::Filter;
 use crate::store::origins::Annotations;
 use crate::store::walk::{SkipReason, Skipped};
 use crate::store::{Node, Store};
+use crate::transaction::Transaction;
 use crate::uri::Address;
 
 /// A longer line is cut to this many bytes around its match.
@@ -82,6 +83,7 @@ pub fn grep(
                 "a pattern is one line; without --regex it is plain text",
             )
         })?;
+    Transaction::recover(store);
     let below = store.expand(nodes);
     let mut files: Vec<Address> =
         below.filter(|node| !node.is_dir).map(|node| node.address).collect();

@@ -12,6 +12,7 @@ use crate::layers::{Layers, Source};
 use crate::store::filter::Filter;
 use crate::store::origins::Annotations;
 use crate::store::{Node, Store};
+use crate::transaction::Transaction;
 use crate::uri::{self, Address};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -36,6 +37,7 @@ pub struct Entry {
 
 /// What the folders among `nodes` hold, folders first; a file stands for itself.
 pub fn list(store: &Store, nodes: &[Node], filter: &Filter, limit: usize) -> Page<Entry> {
+    Transaction::recover(store);
     let children = nodes.iter().flat_map(|node| {
         let mut children =
             if node.is_dir { store.children(&node.address) } else { vec![node.clone()] };
@@ -51,6 +53,7 @@ pub fn tree(store: &Store, top: &Node, depth: usize, filter: &Filter, limit: usi
     if !top.is_dir {
         return list(store, std::slice::from_ref(top), filter, limit);
     }
+    Transaction::recover(store);
     let mut nodes = Vec::new();
     let mut folders = vec![top.address.clone()];
     for _ in 0..depth {
@@ -92,6 +95,7 @@ pub fn find(
     filter: &Filter,
     limit: usize,
 ) -> Page<Entry> {
+    Transaction::recover(store);
     let normal = |text: &str| {
         if text.is_ascii() {
             text.to_ascii_lowercase()
@@ -131,6 +135,7 @@ pub fn find(
 
 /// The searchable files whose paths sort after `after`, in that order.
 pub fn notes(store: &Store, after: &str, limit: usize) -> Page<Entry> {
+    Transaction::recover(store);
     let mut nodes = store.descendants(&Address::root());
     nodes.retain(|node| {
         !node.is_dir && node.address.as_str() > after && store.is_searchable(&node.address)

@@ -6,11 +6,16 @@ use unicode_normalization::UnicodeNormalization;
 use crate::code::{Language, Outline};
 use crate::error::{Code, Error, Result};
 use crate::layers::{Layer, Layers, Source, Summary};
-use crate::markdown::{LineIndex, Lines};
+use crate::markdown::{LineIndex, Lines, conflict};
 use crate::store::files::Note;
 use crate::store::{Node, Store};
 use crate::tokens;
+use crate::transaction::Transaction;
 use crate::uri::Address;
+
+/// How much more than was asked for is read, to show both sides of a conflict. A larger one must
+/// still be readable a part at a time.
+const MOST_ADDED_BYTES: usize = 8000;
 
 /// Which part of a file's full text to read.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -42,11 +47,15 @@ pub struct Reading {
     pub tokens: usize,
     /// The lines of a file that the text is, at the full layer.
     pub lines: Option<Lines>,
+    /// At the full layer, the lines of the unresolved merge conflicts that the text has a part of.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub conflict: Option<Lines>,
 }
 
 /// Reads one layer of what `argument` names: a URI or a path, which may end in `:FIRST-LAST` or
-/// `#Heading`, as search results do.
+/// `#Heading`, as search results do. Lines that are part of a merge conflict come with the rest of it.
 pub fn read(store: &Store, argument: &str, layer: Layer, part: &Part) -> Result<Reading> {
+    Transaction::recover(store);
     let (node, named_part) = locate(store, argument)?;
     let part = if *part == Part::Whole { &named_part } else { part };
     let summary = |layer, Summary { text, source }| {
@@ -57,6 +66,7 @@ pub fn read(store: &Store, argument: &str, layer: Layer, part: &Part) -> Result<
             tokens: tokens::estimate(&text),
             text,
             lines: None,
+            conflict: None,
         })
     };
     match layer {
@@ -85,6 +95,14 @@ pub fn read(store: &Store, argument: &str, layer: Layer, part: &Part) -> Result<
             section(store, &Note::new(node.address.clone(), text.clone()), heading)?
         }
     };
+    let conflict = conflicts_at(store, &node.address, &text, lines);
+    let whole = conflict.map(|it| Lines::new(it.first.min(lines.first), it.last.max(lines.last)));
+    let added = |whole: &Lines| index.slice(*whole).len() - index.slice(lines).len();
+    let lines = whole.filter(|whole| added(whole) <= MOST_ADDED_BYTES).unwrap_or(lines);
+    if let Some(conflict) = conflict {
+        let file = store.show(&node.address);
+        store.reporter().warn(format!("{file}:{conflict} is an unresolved merge conflict"));
+    }
     let text = index.slice(lines).to_owned();
     Ok(Reading {
         address: node.address,
@@ -93,7 +111,16 @@ pub fn read(store: &Store, argument: &str, layer: Layer, part: &Part) -> Result<
         tokens: tokens::estimate(&text),
         text,
         lines: Some(lines),
+        conflict,
     })
+}
+
+/// From the first to the last of the merge conflicts that `lines` have a part of.
+fn conflicts_at(store: &Store, file: &Address, text: &str, lines: Lines) -> Option<Lines> {
+    conflict::find(text).first()?;
+    let mut conflicts = store.conflicts_in(&Note::new(file.clone(), text.to_owned()));
+    conflicts.retain(|it| it.first <= lines.last && lines.first <= it.last);
+    Some(Lines::new(conflicts.first()?.first, conflicts.last()?.last))
 }
 
 /// A name that exists is taken as it is, even if it holds `:` or `#`.

@@ -1,7 +1,6 @@
 //! `viking context`.
 
-use viking::Result;
-use viking::retrieve::context::{self, Options};
+use viking::{ContextOptions, Result, Searcher};
 
 use super::filters::between;
 use super::output::Fields;
@@ -32,14 +31,14 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, app: &App) -> Result<Outcome> {
-        let store = app.store()?;
-        let options = Options { budget: self.budget, profile: self.profile, given: Vec::new() };
-        let context =
-            context::context(&store, &self.query.request(&store, self.profile)?, &options)?;
+        let searcher = Searcher::new(app.store()?);
+        let (store, mut options) = (searcher.store(), ContextOptions::new(self.budget));
+        options.profile = self.profile;
+        let context = searcher.context(&self.query.request(store, self.profile)?, &options)?;
         app.out.list(&context, &self.fields, |text| _ = text.plain(&context.text))?;
         // Standard output is the block and nothing else, so that the budget holds.
         context.explain.iter().for_each(|explanation| {
-            app.out.aside(|text| explain::render(text, &store, explanation))
+            app.out.aside(|text| explain::render(text, store, explanation))
         });
         if context.results.is_empty() && context.truncated {
             app.out.hint("not even an address fits; raise --budget");

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use serde::Serialize;
-use viking::retrieve::Signal;
 use viking::retrieve::eval::{self, Evaluation, Metric};
-use viking::{Error, Mode, Result, markdown, session};
+use viking::searcher::Signal;
+use viking::{Error, Mode, Result, Searcher, markdown, session};
 
 use super::filters::between;
 use super::global::read_stdin;
@@ -74,14 +74,14 @@ struct Report {
 
 impl Args {
     pub fn run(self, app: &App) -> Result<Outcome> {
-        let store = app.store()?;
+        let searcher = Searcher::new(app.store()?);
         let bytes = if self.file.as_os_str() == "-" {
             read_stdin(MAX_CASES_MB)?
         } else {
             session::read_bounded(&self.file, MAX_CASES_MB)?
         };
         let cases = eval::parse_cases(&markdown::decode(&bytes), &self.file.to_string_lossy())?;
-        let mut request = self.ranking.request(&store)?;
+        let mut request = self.ranking.request(searcher.store())?;
         request.without = self.without;
         let mut report = Report {
             results: Vec::new(),
@@ -94,7 +94,7 @@ impl Args {
             request.mode = mode;
             // A figure for a mode is of the whole store in that mode.
             request.wait |= matches!(mode, Mode::Vector | Mode::Hybrid);
-            let result = eval::evaluate(&store, &request, &cases, self.limit, self.budget)?;
+            let result = eval::evaluate(&searcher, &request, &cases, self.limit, self.budget)?;
             for (metric, least) in &self.fail_under {
                 let name = name_of(metric);
                 let unmeasured = || {

@@ -1,7 +1,7 @@
 //! What `--explain` prints.
 
 use viking::Store;
-use viking::retrieve::explain::{Explanation, Folder, Reason};
+use viking::searcher::explain::{Explanation, Folder, Reason};
 use viking::tokens;
 
 use super::text::{DIM, FOLDER, PATH, STRONG, Text, count, name_of};

@@ -31,7 +31,7 @@ impl Args {
         let shown = env.reporter;
         env.reporter = Reporter::new(move |event| {
             if let Event::Progress { task: Task::Embed, done: 0, total: LONG_RUN.. } = event {
-                give_way();
+                lower_priority();
             }
             shown.send(event);
         });
@@ -71,7 +71,7 @@ impl Args {
 
 /// Lets searches have the cores first, so that they take no longer for a run in the background.
 /// Linux keeps a priority for each thread.
-fn give_way() {
+fn lower_priority() {
     #[cfg(unix)]
     // SAFETY: `setpriority` takes no pointers.
     rayon::broadcast(|_| unsafe { libc::setpriority(libc::PRIO_PROCESS, 0, 15) });

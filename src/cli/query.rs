@@ -3,7 +3,8 @@
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde::de::DeserializeOwned;
 use viking::index::Freshness;
-use viking::retrieve::{Question, follow_session};
+use viking::retrieve::follow_conversation;
+use viking::searcher::Question;
 use viking::store::config::Strategy;
 use viking::{Error, Mode, Request, Result, Store};
 
@@ -76,7 +77,8 @@ impl Query {
             ));
         }
         if let Some(id) = &self.session {
-            follow_session(store, id, &mut request)?;
+            let session = viking::session::find(store, id)?;
+            follow_conversation(store, session.about.address, session.turns, &mut request);
         }
         request.mode = self.mode;
         request.explain = self.explain;

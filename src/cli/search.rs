@@ -1,6 +1,6 @@
 //! `viking search`.
 
-use viking::{Hit, Result, Store};
+use viking::{Hit, Result, Searcher, Store};
 
 use super::filters::between;
 use super::output::Fields;
@@ -28,13 +28,14 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, app: &App) -> Result<Outcome> {
-        let store = app.store()?;
-        let hits = viking::search(&store, &self.query.request(&store, false)?, self.limit)?;
+        let searcher = Searcher::new(app.store()?);
+        let store = searcher.store();
+        let hits = searcher.search(&self.query.request(store, false)?, self.limit)?;
         app.out.list(&hits, &self.fields, |text| {
-            hits.results.iter().for_each(|hit| render(text, &store, hit));
+            hits.results.iter().for_each(|hit| render(text, store, hit));
             hits.explain
                 .iter()
-                .for_each(|explanation| explain::render(text.plain('\n'), &store, explanation));
+                .for_each(|explanation| explain::render(text.plain('\n'), store, explanation));
         })?;
         if hits.results.is_empty() && !app.out.json {
             app.out.hint("nothing matches; try other words, or fewer filters");

@@ -45,7 +45,10 @@ pub struct Usage {
 pub fn record_reads<'a>(store: &Store, files: impl Iterator<Item = &'a Address>) {
     let records: Vec<Record> =
         files.map(|file| [id(file), Timestamp::now().as_second() as u64]).collect();
-    if let Some(cache) = (!records.is_empty()).then(|| Cache::existing(store)).flatten() {
+    if !records.is_empty()
+        && Cache::exists(store)
+        && let Ok(cache) = Cache::open_lasting(store)
+    {
         append(&cache, READS, &records);
     }
 }
@@ -80,7 +83,7 @@ impl Usage {
     }
 
     /// From 0 to 1: mostly how often the file was read lately, and a little how lately it changed.
-    pub fn warmth(&self, file: &Address, modified_nanos: i64) -> f32 {
+    pub fn score(&self, file: &Address, modified_nanos: i64) -> f32 {
         let reads = self.reads.get(&id(file)).copied().unwrap_or(0.0);
         0.75 * reads / (reads + 2.0) + 0.25 * self.freshness(modified_nanos / 1_000_000_000)
     }
@@ -96,7 +99,10 @@ fn id(file: &Address) -> u64 {
 }
 
 fn append(cache: &Cache, name: &str, records: &[Record]) {
-    let path = cache.path(name);
+    if !cache.files.is_on_disk() {
+        return;
+    }
+    let path = cache.files.path(name);
     let length = File::options().create(true).append(true).open(&path).and_then(|mut log| {
         log.write_all(bytemuck::cast_slice(records))?;
         Ok(log.metadata()?.len() as usize)
@@ -113,6 +119,6 @@ fn append(cache: &Cache, name: &str, records: &[Record]) {
 }
 
 fn read(cache: &Cache, name: &str) -> Vec<Record> {
-    let bytes = fs::read(cache.path(name)).unwrap_or_default();
-    bytes.chunks_exact(size_of::<Record>()).map(bytemuck::pod_read_unaligned).collect()
+    let Ok(Some(log)) = cache.files.read(name) else { return Vec::new() };
+    log.bytes.chunks_exact(size_of::<Record>()).map(bytemuck::pod_read_unaligned).collect()
 }

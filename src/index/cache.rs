@@ -1,193 +1,212 @@
-//! The cache's folder and its locks.
+//! Finding the cache, and throwing parts of it away.
 //!
 //! ```text
-//! .viking/v1/catalog/          LMDB: files, their stats and facts
+//! .viking/v2/catalog           each file's stat, content hash and frontmatter
 //!            keywords/         tantivy
-//!            vectors/MODEL/    LMDB: vectors by content, and the forest
-//!            sync.lock         held while the catalog and keywords change
-//!            embed.lock        held while vectors are made
-//!            open.lock         shared to open a folder, and held alone to remove one
+//!            vectors/MODEL/    vectors by the hash of their text, and the forest
 //!            origin            the files that git was last asked about
+//!            *.lock            the writers' locks
 //!            *.log             what was read, and how queries went
 //! ```
 //!
 //! Nothing in it names an absolute path, so it can be copied to another clone.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, Metadata};
+use std::hash::BuildHasher;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use tempfile::TempDir;
+use jiff::{SignedDuration, Timestamp};
+use rustc_hash::FxBuildHasher;
+use tracing::debug;
 use walkdir::WalkDir;
 
-use crate::error::{Code, Error, IoContext, Result};
+use super::lock::{Guarded, Locks};
+use super::storage::Storage;
+use super::{catalog, keywords, origin, vectors};
+use crate::error::{Code, IoContext, Result};
 use crate::store::files::lock_file;
 use crate::store::walk::Stat;
-use crate::store::{CACHE_DIR, Store, fault};
+use crate::store::{CACHE_DIR, Store, fault, privacy};
 
 /// Changes whenever anything cached would be written differently. Nothing is migrated.
-const VERSION: &str = "v1";
-const OPEN_LOCK: &str = "open.lock";
+const VERSION: &str = "v2";
+/// The coarsest tick of a file system's clock.
+const CLOCK_TICK: SignedDuration = SignedDuration::from_secs(2);
 
-/// Where a store's cache is.
-#[derive(Debug)]
+/// A store's cache. Clones are handles to the same one.
+#[derive(Clone, Debug)]
 pub struct Cache {
-    folder: PathBuf,
-    /// Stands in for `.viking` in a store that cannot be written.
-    temporary: Option<TempDir>,
+    pub(super) files: Storage,
+    pub(super) locks: Locks,
+    /// Stands for the indexed and embedded files on disk, as they were when it was opened.
+    pub(super) version: u64,
 }
 
-/// Holds a lock until dropped. The system releases it if the process dies.
-pub struct Lock(#[expect(dead_code, reason = "closing the file unlocks it")] File);
+/// What a cache's folder holds.
+pub(super) struct Listing {
+    pub folder: PathBuf,
+    pub files: Vec<(PathBuf, Metadata)>,
+    pub links: Vec<PathBuf>,
+}
+
+impl Listing {
+    fn of(store: &Store) -> Self {
+        let folder = folder_of(store);
+        let (mut files, mut links) = (Vec::new(), Vec::new());
+        for entry in WalkDir::new(&folder).follow_root_links(false).into_iter().flatten() {
+            if entry.path_is_symlink() {
+                links.push(entry.into_path());
+            } else if let Some(file) = entry.metadata().ok().filter(Metadata::is_file) {
+                files.push((entry.into_path(), file));
+            }
+        }
+        Self { folder, files, links }
+    }
+
+    fn version(&self) -> u64 {
+        let is_data = |path: &Path| {
+            path.ends_with(catalog::FILE) || path.parent() != Some(self.folder.as_path())
+        };
+        let data = self.files.iter().filter(|(path, _)| is_data(path));
+        data.map(|(_, file)| FxBuildHasher.hash_one(Stat::from(file))).fold(0, u64::wrapping_add)
+    }
+}
+
+fn folder_of(store: &Store) -> PathBuf {
+    store.root().join(CACHE_DIR).join(VERSION)
+}
 
 impl Cache {
-    /// Finds or makes the folder. A store that cannot be written gets a temporary one.
+    /// Finds or makes the cache. Where it cannot be written, what it holds is still used, and
+    /// changes to it are kept in memory.
     pub fn open(store: &Store) -> Result<Self> {
-        Self::open_lasting(store).or_else(|error: Error| {
-            if error.code != Code::Io {
-                return Err(error);
-            }
-            store.reporter().warn(format!("{error}; using a temporary cache, which is slow"));
-            let temporary = TempDir::new().at("create", Path::new("a temporary folder"))?;
-            Ok(Self { folder: temporary.path().to_owned(), temporary: Some(temporary) })
-        })
+        Self::reopen(store, None)
+    }
+
+    /// The same, going on with what `earlier` has in memory unless the disk has something newer.
+    pub fn reopen(store: &Store, earlier: Option<&Self>) -> Result<Self> {
+        let error = match Self::open_lasting(store) {
+            Err(error) if error.code == Code::Io => error,
+            opened => return opened,
+        };
+        let mut listing = Listing::of(store);
+        let version = listing.version();
+        if let Some(same) = earlier.filter(|it| !it.files.is_on_disk() && it.version == version) {
+            return Ok(same.clone());
+        }
+        let distrust = origin::check(store, &listing).err();
+        if distrust.is_some() {
+            listing.files.clear();
+        }
+        if listing.files.iter().any(|(path, _)| path.ends_with(catalog::FILE)) {
+            debug!("{error}; using the cache as it is, and keeping changes to it in memory");
+        } else {
+            let why = distrust.unwrap_or(error);
+            store.reporter().warn(format!("{why}; using a temporary cache, which is slow"));
+        }
+        let files = listing.files.into_iter().map(|(path, _)| path);
+        let files = Storage::in_memory(listing.folder, files);
+        Ok(Self { files, locks: Locks::Threads(Default::default()), version })
     }
 
     /// Finds or makes the folder, for work that is of no use unless it is kept.
     pub fn open_lasting(store: &Store) -> Result<Self> {
         store.require_deliberate_root()?;
-        let folder = store.private_folder(CACHE_DIR)?.join(VERSION);
-        let mut databases = Vec::new();
-        for entry in WalkDir::new(&folder).follow_root_links(false).into_iter().flatten() {
-            // viking makes no links here, so any came with a clone, and would lead writes outside.
-            if entry.path_is_symlink() {
-                fs::remove_file(entry.path()).at("remove", entry.path())?;
-            } else if entry.file_name() == "data.mdb" {
-                databases.push(entry.into_path());
-            }
-        }
+        store.private_folder(CACHE_DIR)?;
+        let listing = Listing::of(store);
+        // viking makes no links here, so any came with a clone, and would lead writes outside.
+        listing.links.iter().try_for_each(|link| fs::remove_file(link).at("remove", link))?;
+        let folder = listing.folder.clone();
         fs::create_dir_all(&folder).at("create", &folder)?;
-        lock_file(&folder.join("sync.lock"))?;
-        if super::origin::is_committed(store, &folder, &databases) {
-            let message = format!(
-                "{CACHE_DIR} is not trusted until `git rm -rf {CACHE_DIR}` takes it out of git"
-            );
-            return Err(Error::new(Code::Io, message, "do that, and viking builds it again"));
-        }
-        Ok(Self { folder, temporary: None })
+        lock_file(&folder.join(Guarded::Sync.file_name()))?;
+        origin::check(store, &listing)?;
+        let locks = Locks::Files(folder.clone());
+        Ok(Self { files: Storage::on_disk(folder), locks, version: listing.version() })
     }
 
-    /// The cache, if the store has one already.
-    pub fn existing(store: &Store) -> Option<Self> {
-        let is_there = store.root().join(CACHE_DIR).join(VERSION).is_dir();
-        is_there.then(|| Self::open_lasting(store).ok())?
+    /// Whether the store has a cache of this version.
+    pub(super) fn exists(store: &Store) -> bool {
+        folder_of(store).is_dir()
     }
 
-    pub fn path(&self, name: &str) -> PathBuf {
-        self.folder.join(name)
-    }
-
-    /// Takes the writers' lock, and says whether that meant waiting.
-    pub(super) fn lock(&self) -> Result<(Lock, bool)> {
-        match self.try_lock("sync.lock")? {
-            Some(lock) => Ok((lock, false)),
-            None => Ok((self.wait_for("sync.lock")?, true)),
-        }
-    }
-
-    pub(super) fn try_lock(&self, name: &str) -> Result<Option<Lock>> {
-        let path = self.path(name);
-        let file = lock_file(&path)?;
-        match file.try_lock() {
-            Ok(()) => Ok(Some(Lock(file))),
-            Err(TryLockError::WouldBlock) => Ok(None),
-            Err(TryLockError::Error(error)) => Err(error).at("lock", &path),
-        }
-    }
-
-    pub(super) fn wait_for(&self, name: &str) -> Result<Lock> {
-        let path = self.path(name);
-        let file = lock_file(&path)?;
-        file.lock().at("lock", &path).map(|()| Lock(file))
-    }
-
-    /// Keeps folders from being discarded, so that the files of one are opened together.
-    pub(super) fn keep_in_place(&self) -> Result<Lock> {
-        let path = self.path(OPEN_LOCK);
-        let file = lock_file(&path)?;
-        file.lock_shared().at("lock", &path).map(|()| Lock(file))
-    }
-
-    /// The time by the file system's own clock, which may tick as seldom as every two seconds.
+    /// The time by the file system's own clock, or one that is surely no later.
     pub(super) fn now(&self) -> Result<i64> {
-        let path = self.path("clock");
+        if !self.files.is_on_disk() {
+            return Ok((Timestamp::now().as_nanosecond() - CLOCK_TICK.as_nanos()) as i64);
+        }
+        let path = self.files.path("clock");
         let mut file = lock_file(&path)?;
         let mut touch = || file.write_all(b"\n").and_then(|()| file.metadata());
         Ok(Stat::from(&touch().at("write", &path)?).changed)
     }
 
-    /// Removes the catalog, the keywords and the caches of other versions. Vectors stay: they are
-    /// keyed by content. The caller holds the writers' lock.
-    pub(super) fn discard_keywords(&self) -> Result<()> {
-        let siblings = self
-            .folder
-            .parent()
-            .filter(|_| self.temporary.is_none())
-            .and_then(|top| fs::read_dir(top).ok());
-        let is_other_version = |name: &str| {
-            name != VERSION
-                && name.strip_prefix('v').is_some_and(|number| number.parse::<u32>().is_ok())
-        };
-        let outdated = siblings
-            .into_iter()
-            .flatten()
-            .flatten()
-            .filter(|entry| entry.file_name().to_str().is_some_and(is_other_version));
-        outdated
-            .map(|entry| entry.path())
-            .chain([self.path("catalog"), self.path("keywords")])
-            .try_for_each(|path| self.discard(&path))
+    /// Shuts out everyone but the cache's owner. It is never opened up again.
+    pub(super) fn make_private(&self) -> Result<()> {
+        let folder = self.files.path("");
+        match self.files.is_on_disk() {
+            true => privacy::make_private(&folder).at("keep others out of", &folder),
+            false => Ok(()),
+        }
     }
 
-    /// Runs `work`. If it meets damage, everything cached is thrown away and it runs once more.
+    /// Runs `work`. If it meets damage, the index is thrown away and it runs once more.
     pub fn healing<T>(&self, store: &Store, work: impl Fn() -> Result<T>) -> Result<T> {
         match work() {
             Err(error) if error.code == Code::Cache => {
                 store.reporter().warn(format!("{error}; rebuilding it"));
-                self.discard_all()?;
+                self.discard_index()?;
                 work()
             }
             result => result,
         }
     }
 
+    /// Removes all that is quick to make again. Vectors stay: each block of them is verified.
+    pub fn discard_index(&self) -> Result<()> {
+        let _lock = self.locks.wait_for(Guarded::Sync)?;
+        self.discard_keywords()?;
+        vectors::Vectors::all(self).iter().try_for_each(vectors::Vectors::discard_forest)
+    }
+
     /// Removes everything that was indexed or embedded.
     pub fn discard_all(&self) -> Result<()> {
-        let _lock = self.lock()?;
+        let _locks = (self.locks.wait_for(Guarded::Sync)?, self.locks.wait_for(Guarded::Vectors)?);
         self.discard_keywords()?;
-        self.discard(&self.path("vectors"))
+        self.discard(vectors::FOLDER)
     }
 
-    /// The bytes that the cache takes.
-    pub fn size(&self) -> u64 {
-        let files = WalkDir::new(&self.folder)
-            .into_iter()
-            .flatten()
-            .filter(|entry| entry.file_type().is_file());
-        files.filter_map(|entry| entry.metadata().ok()).map(|file| file.len()).sum()
+    /// The caller holds [`Guarded::Sync`]. Without the catalog, what a crash leaves is not used.
+    pub(super) fn discard_keywords(&self) -> Result<()> {
+        self.discard(catalog::FILE)?;
+        self.discard(keywords::FOLDER)
     }
 
-    /// Removes a folder. It is moved aside first, so a crash does not leave half of it.
-    pub(super) fn discard(&self, folder: &Path) -> Result<()> {
-        let (_lock, trash) = (self.wait_for(OPEN_LOCK)?, self.path("trash"));
-        let empty = || _ = fs::remove_dir_all(&trash).or_else(|_| fs::remove_file(&trash));
-        empty();
-        if folder.symlink_metadata().is_ok() {
-            fault::point("discard")
-                .and_then(|()| fs::rename(folder, &trash))
-                .at("remove", folder)?;
-            empty();
+    fn discard(&self, name: &str) -> Result<()> {
+        let path = self.files.path(name);
+        if self.files.is_on_disk() && path.exists() {
+            fault::point("discard").at("remove", &path)?;
+        }
+        self.files.remove(name).at("remove", &path)
+    }
+
+    /// Removes the caches that other releases made.
+    pub(super) fn discard_other_versions(store: &Store) -> Result<()> {
+        let top = Storage::on_disk(store.root().join(CACHE_DIR));
+        let is_other = |name: &str| {
+            name != VERSION && name.strip_prefix('v').is_some_and(|it| it.parse::<u32>().is_ok())
+        };
+        for name in top.names().iter().filter(|name| name.to_str().is_some_and(is_other)) {
+            debug!(version = %name.display(), "removing the cache of another version");
+            top.remove(name).at("remove", &top.path(name))?;
         }
         Ok(())
+    }
+
+    /// The bytes that the cache takes on disk.
+    pub fn size(&self) -> u64 {
+        let entries = WalkDir::new(self.files.path("")).into_iter().flatten();
+        let files = entries.filter_map(|entry| entry.metadata().ok()).filter(Metadata::is_file);
+        files.map(|file| file.len()).sum()
     }
 }

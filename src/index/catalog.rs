@@ -1,23 +1,31 @@
 //! The catalog: which files the index holds, as they were when it read them.
-
-use std::sync::Arc;
+//!
+//! It is one file, written afresh by each sync, so it keeps nothing of a note that is gone:
+//!
+//! ```text
+//! entries   the state, then for each file id its record and its note's, in postcard
+//! offsets   where each entry starts, and where the last one ends
+//! count     of the offsets
+//! checksum
+//! ```
 
 use percent_encoding::percent_decode_str;
+use rustc_hash::FxHashMap;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use tantivy::directory::OwnedBytes;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::lmdb::{Lmdb, Reading};
+use super::storage::{Flush, checksum};
 use super::{Cache, damaged};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::store::files::Note;
 use crate::store::filter::Facts;
 use crate::store::walk::{SkipReason, Skipped, Stat};
 use crate::tokens;
 use crate::uri::Address;
 
-const TABLES: [&str; 3] = ["state", "files", "notes"];
-const STATE_KEY: &[u8] = b"state";
+pub(super) const FILE: &str = "catalog";
 
 /// A file's number in the index. Numbers are reused, so they stay dense enough to index arrays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -26,6 +34,11 @@ pub struct FileId(pub(super) u32);
 impl FileId {
     pub fn index(self) -> usize {
         self.0 as usize
+    }
+
+    /// Its number in a part of a [`Layout::concat`](super::Layout::concat), after `slots` others.
+    pub fn after(self, slots: usize) -> Self {
+        Self(self.0 - slots as u32)
     }
 }
 
@@ -100,87 +113,106 @@ fn name_hash(name: &str) -> u32 {
     xxh3_64(name.to_lowercase().trim_end_matches(".md").as_bytes()) as u32
 }
 
-pub struct Catalog(Arc<Lmdb>);
-
-/// One consistent view of the catalog.
-pub struct Snapshot {
-    reading: Reading,
+/// One generation of the catalog.
+pub struct Catalog {
+    entries: OwnedBytes,
+    offsets: OwnedBytes,
     pub state: State,
 }
 
 /// Changes to commit together.
 #[derive(Default)]
 pub struct Edits {
-    pub files: Vec<(FileId, FileRecord)>,
-    pub notes: Vec<(FileId, NoteRecord)>,
-    pub removed: Vec<FileId>,
+    /// `None` removes a file.
+    pub files: FxHashMap<FileId, Option<FileRecord>>,
+    pub notes: FxHashMap<FileId, Option<NoteRecord>>,
 }
 
 impl Catalog {
+    pub fn empty(state: State) -> Self {
+        Self { entries: OwnedBytes::empty(), offsets: OwnedBytes::empty(), state }
+    }
+
+    /// `None` if none has been written.
     pub fn open(cache: &Cache) -> Result<Option<Self>> {
-        Ok(Lmdb::open(cache, &cache.path("catalog"), TABLES)?.map(Self))
+        let Some(bytes) = cache.files.read_verified(FILE)? else { return Ok(None) };
+        let parts = bytes.split_last_chunk().and_then(|(body, count)| {
+            let table = usize::try_from(u64::from_le_bytes(*count)).ok()?.checked_mul(8)?;
+            Some(bytes.slice(0..body.len()).split(body.len().checked_sub(table)?))
+        });
+        let (entries, offsets) = parts.ok_or_else(|| damaged("the catalog is cut short"))?;
+        let catalog = Self { entries, offsets, state: State::default() };
+        Ok(Some(Self { state: decode(catalog.entry(0))?, ..catalog }))
     }
 
-    pub fn create(cache: &Cache) -> Result<Self> {
-        Lmdb::create(cache, &cache.path("catalog"), TABLES).map(Self)
+    /// Writes the next generation: this one with `edits`, and `state`.
+    pub fn commit(&self, cache: &Cache, state: &State, edits: &Edits) -> Result<()> {
+        let slots = edits.files.keys().map(|id| id.index() + 1).fold(self.slots(), usize::max);
+        let mut bytes = encode(state, Vec::with_capacity(self.entries.len() + 16 * slots + 4096))?;
+        let mut offsets = vec![0, bytes.len() as u64];
+        for id in (0..slots as u32).map(FileId) {
+            bytes = put(edits.files.get(&id), self.file_entry(id), bytes)?;
+            offsets.push(bytes.len() as u64);
+            bytes = put(edits.notes.get(&id), self.note_entry(id), bytes)?;
+            offsets.push(bytes.len() as u64);
+        }
+        offsets.push(offsets.len() as u64);
+        bytes.extend(offsets.iter().flat_map(|offset| offset.to_le_bytes()));
+        bytes.extend(checksum(&bytes));
+        let written = cache.files.replace(FILE, bytes, Flush::No, "catalog");
+        written.map_err(|error| Error::io("write", "the cache", &error))
     }
 
-    pub fn snapshot(&self) -> Result<Snapshot> {
-        let reading = self.0.read()?;
-        let state = self.0.tables[0]
-            .get(&reading.txn, STATE_KEY)?
-            .map(decode)
-            .transpose()?
-            .unwrap_or_default();
-        Ok(Snapshot { reading, state })
-    }
-
-    pub fn commit(&self, state: &State, edits: &Edits) -> Result<()> {
-        let [states, files, notes] = self.0.tables;
-        self.0.write("catalog", |txn| {
-            for id in &edits.removed {
-                files.delete(txn, &id.0.to_be_bytes())?;
-                notes.delete(txn, &id.0.to_be_bytes())?;
-            }
-            for (id, file) in &edits.files {
-                files.put(txn, &id.0.to_be_bytes(), &encode(file)?)?;
-            }
-            for (id, note) in &edits.notes {
-                notes.put(txn, &id.0.to_be_bytes(), &encode(note)?)?;
-            }
-            Ok(states.put(txn, STATE_KEY, &encode(state)?)?)
-        })
-    }
-}
-
-impl Snapshot {
     pub fn file(&self, id: FileId) -> Result<FileRecord> {
-        self.get(1, id)
+        decode(self.file_entry(id))
     }
 
     pub fn note(&self, id: FileId) -> Result<NoteRecord> {
-        self.get(2, id)
+        decode(self.note_entry(id))
     }
 
     /// Every file, by id.
     pub fn files(&self) -> Result<Vec<(FileId, FileRecord)>> {
-        let record = |row: heed::Result<(&[u8], &[u8])>| {
-            let (key, value) = row?;
-            Ok((FileId(u32::from_be_bytes(key.try_into().map_err(damaged)?)), decode(value)?))
-        };
-        self.reading.lmdb.tables[1].iter(&self.reading.txn)?.map(record).collect()
+        let ids = (0..self.slots() as u32).map(FileId);
+        let used = ids.filter(|&id| !self.file_entry(id).is_empty());
+        used.map(|id| Ok((id, self.file(id)?))).collect()
     }
 
-    fn get<T: DeserializeOwned>(&self, table: usize, id: FileId) -> Result<T> {
-        let bytes = self.reading.lmdb.tables[table].get(&self.reading.txn, &id.0.to_be_bytes())?;
-        decode(bytes.ok_or_else(|| damaged("the catalog lacks an indexed file"))?)
+    fn slots(&self) -> usize {
+        (self.offsets.len() / 16).saturating_sub(1)
+    }
+
+    fn file_entry(&self, id: FileId) -> &[u8] {
+        self.entry(1 + 2 * id.index())
+    }
+
+    fn note_entry(&self, id: FileId) -> &[u8] {
+        self.entry(2 + 2 * id.index())
+    }
+
+    /// Empty if there is none.
+    fn entry(&self, number: usize) -> &[u8] {
+        let offsets = self.offsets.as_chunks().0;
+        let offset = |at: usize| usize::try_from(u64::from_le_bytes(*offsets.get(at)?)).ok();
+        let bounds = offset(number).zip(offset(number + 1));
+        bounds.and_then(|(start, end)| self.entries.get(start..end)).unwrap_or_default()
     }
 }
 
-fn encode(value: &impl Serialize) -> Result<Vec<u8>> {
-    postcard::to_stdvec(value).map_err(damaged)
+/// Adds an entry to `bytes`: as it is edited, or else as it was.
+fn put(edit: Option<&Option<impl Serialize>>, old: &[u8], mut bytes: Vec<u8>) -> Result<Vec<u8>> {
+    match edit {
+        Some(Some(new)) => return encode(new, bytes),
+        Some(None) => {}
+        None => bytes.extend_from_slice(old),
+    }
+    Ok(bytes)
 }
 
-fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
-    postcard::from_bytes(bytes).map_err(damaged)
+fn encode(value: &impl Serialize, bytes: Vec<u8>) -> Result<Vec<u8>> {
+    postcard::to_extend(value, bytes).map_err(damaged)
+}
+
+fn decode<T: DeserializeOwned>(entry: &[u8]) -> Result<T> {
+    postcard::from_bytes(entry).map_err(|_| damaged("the catalog lacks an indexed file"))
 }

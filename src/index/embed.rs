@@ -4,15 +4,17 @@
 //! it, and an interrupted run loses one batch at most.
 
 use rustc_hash::FxHashSet;
+use tracing::debug;
 
+use super::lock::Guarded;
 use super::units::Units;
 use super::vectors::{Key, Stored};
 use super::{Coverage, FileId, Index, Model};
 use crate::error::Result;
 use crate::report::Task;
 use crate::store::config::VectorIndex;
+use crate::store::walk::SkipReason;
 
-const LOCK: &str = "embed.lock";
 /// What a search will embed before it answers: a few seconds of work at most.
 const SMALL_BACKLOG_TERMS: u64 = 20_000;
 /// What embedding a text costs beyond its terms, and what a head costs, in terms.
@@ -29,7 +31,7 @@ enum Round {
     Passages,
 }
 
-impl Index<'_> {
+impl Index {
     /// How many of the index's vectors `stored` has.
     pub fn coverage(&self, stored: Option<&Stored>) -> Coverage {
         let layout = self.layout();
@@ -49,13 +51,20 @@ impl Index<'_> {
         }
     }
 
+    /// The keys of the vectors that the index needs.
+    pub(super) fn live_keys(&self) -> FxHashSet<Key> {
+        self.layout().keys.iter().copied().collect()
+    }
+
     /// Embeds all that is missing, after any other process that is doing so. Returns how many
     /// vectors it made.
     pub fn embed_all(&self, model: &Model) -> Result<usize> {
-        let _lock = self.cache.wait_for(LOCK)?;
+        let _lock = self.cache.locks.wait_for(Guarded::Embedding)?;
         let layout = self.layout();
-        let live = (0..layout.unit_count()).map(|unit| layout.key(unit)).collect();
-        model.vectors.compact(&live, SPARE_VECTORS)?;
+        // The vectors of a file that cannot be read just now would pass for unused ones.
+        if self.skipped()?.iter().all(|skipped| skipped.reason != SkipReason::Unreadable) {
+            model.vectors.compact(&self.live_keys(), SPARE_VECTORS)?;
+        }
         let made = self.embed(
             model,
             &model.vectors.read()?,
@@ -83,22 +92,28 @@ impl Index<'_> {
         let rounds: &[Round] = match (heads, heads + passages) {
             (_, 1..=SMALL_BACKLOG_TERMS) => &[Round::Heads, Round::Passages],
             (1..=SMALL_BACKLOG_TERMS, _) => &[Round::Heads],
-            _ => return Ok(false),
+            (0, 0) => return Ok(false),
+            _ => {
+                debug!("leaving the missing vectors to `viking index`, because there are many");
+                return Ok(false);
+            }
         };
-        let Some(_lock) = self.cache.try_lock(LOCK)? else { return Ok(false) };
+        let Some(_lock) = self.cache.locks.try_take(Guarded::Embedding)? else { return Ok(false) };
         self.embed(model, &model.vectors.read()?, &files, rounds)?;
         Ok(true)
     }
 
     /// Plants the forest if there is none and the store is small. Rows that a forest lacks are
-    /// scanned, so growing it can wait for `index`. Returns whether it did.
-    pub fn grow_forest_if_quick(&self, model: &Model) -> Result<bool> {
+    /// scanned, so growing it can wait for `index`.
+    pub fn grow_forest_if_quick(&self, model: &Model) -> Result<()> {
         let stored = model.vectors.read()?;
-        if stored.forest_rows()? > 0 || !(1..=QUICK_FOREST_ROWS).contains(&stored.len()) {
-            return Ok(false);
+        if stored.forest_rows()? == 0
+            && (1..=QUICK_FOREST_ROWS).contains(&stored.len())
+            && let Some(_lock) = self.cache.locks.try_take(Guarded::Embedding)?
+        {
+            model.vectors.grow_forest()?;
         }
-        let Some(_lock) = self.cache.try_lock(LOCK)? else { return Ok(false) };
-        model.vectors.grow_forest().map(|()| true)
+        Ok(())
     }
 
     /// The units of `file` in `round` that have no vector.

@@ -10,9 +10,9 @@ use super::vectors::Key;
 
 /// What ranking must know about a unit without reading its file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Traits(pub(super) u8);
+pub struct UnitFlags(pub(super) u8);
 
-impl Traits {
+impl UnitFlags {
     /// In a memory or session folder, so it may be someone else's.
     pub const OWNED: Self = Self(1);
     /// An archived conversation, whose passages are turns.
@@ -37,14 +37,31 @@ impl Traits {
 pub struct Layout {
     /// By file id, its first unit; one more entry closes the last file.
     pub(super) starts: Vec<u32>,
-    /// By unit: its traits, its file, its length in terms and the key of its vector.
-    pub(super) traits: Vec<Traits>,
+    /// By unit: its flags, its file, its length in terms and the key of its vector.
+    pub(super) flags: Vec<UnitFlags>,
     pub(super) owners: Vec<FileId>,
     pub(super) lengths: Vec<u32>,
     pub(super) keys: Vec<Key>,
+    /// By file id, its title's length in terms.
+    pub(super) title_lengths: Vec<u32>,
 }
 
 impl Layout {
+    /// The layouts of several indexes as one: each one's files and units follow the last one's.
+    pub fn concat<'a>(parts: impl IntoIterator<Item = &'a Self>) -> Self {
+        let mut all = Self { starts: vec![0], ..Self::default() };
+        for part in parts {
+            let (files, units) = (all.file_slots() as u32, all.unit_count() as u32);
+            all.starts.extend(part.starts.iter().skip(1).map(|start| start + units));
+            all.owners.extend(part.owners.iter().map(|file| FileId(file.0 + files)));
+            all.flags.extend(&part.flags);
+            all.lengths.extend(&part.lengths);
+            all.keys.extend(&part.keys);
+            all.title_lengths.extend(&part.title_lengths);
+        }
+        all
+    }
+
     /// The length of an array indexed by file id.
     pub fn file_slots(&self) -> usize {
         self.starts.len().saturating_sub(1)
@@ -70,12 +87,12 @@ impl Layout {
         self.head(file) + 1..self.units(file).end
     }
 
-    pub fn traits(&self, file: FileId) -> Traits {
-        self.traits[self.head(file)]
+    pub fn flags(&self, file: FileId) -> UnitFlags {
+        self.flags[self.head(file)]
     }
 
-    pub fn unit_traits(&self, unit: usize) -> Traits {
-        self.traits[unit]
+    pub fn unit_flags(&self, unit: usize) -> UnitFlags {
+        self.flags[unit]
     }
 
     pub fn file_of(&self, unit: usize) -> FileId {

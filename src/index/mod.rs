@@ -1,37 +1,45 @@
-//! The cache under `.viking/`: keywords in tantivy, the catalog in LMDB, and vectors.
+//! The cache under `.viking/`: a catalog of files, their keywords in tantivy, and vectors.
 //!
 //! [`Index::open`] is the only way in, and it returns a snapshot that matches the working tree.
-//! A reader of a current index takes no lock. Writers take one, and wait their turn. Whatever is
-//! damaged or of another version is thrown away and built again.
+//! A reader of a current index takes no lock and writes nothing. Writers take a lock, and wait their
+//! turn. Whatever is damaged or of another version is thrown away and built again.
+//!
+//! A *unit* is what gets a score: a file's *head*, which stands for the whole file, or one of its
+//! passages. A *generation* is the catalog and the keywords as one sync left them.
 
 pub mod activity;
 mod cache;
 mod catalog;
-mod checksum;
 mod embed;
 pub mod keywords;
 mod layout;
-mod lmdb;
+mod lock;
 mod model;
 mod origin;
+mod purge;
 mod scan;
 mod status;
+mod storage;
 mod sync;
 pub mod units;
 pub mod vectors;
 
-pub use self::cache::Cache;
-pub use self::catalog::{FileId, NoteRecord};
-pub use self::layout::{Layout, Traits};
-pub use self::model::Model;
-pub use self::status::{Coverage, Depth, Status, Update, status, update};
-pub use self::sync::Changes;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use tracing::debug;
 
+pub use self::cache::Cache;
 use self::catalog::Catalog;
+pub use self::catalog::{FileId, NoteRecord};
 use self::keywords::Keywords;
+pub use self::layout::{Layout, UnitFlags};
+use self::lock::Guarded;
+pub use self::model::Model;
+pub use self::purge::purge;
 use self::scan::Scan;
+pub use self::status::{Coverage, Depth, Status, Update, status, update};
+pub use self::sync::Changes;
 use crate::error::{Code, Error, Result};
 use crate::store::Store;
 use crate::store::filter::Filter;
@@ -47,21 +55,57 @@ pub enum Freshness {
     Trust,
 }
 
-/// One generation of the index. Later writes do not change what it shows.
-pub struct Index<'a> {
-    store: &'a Store,
-    cache: &'a Cache,
-    catalog: catalog::Snapshot,
-    pub keywords: Keywords,
+/// One generation of a store's index. Later writes do not change what it shows.
+#[derive(Clone)]
+pub struct Index {
+    store: Store,
+    cache: Cache,
+    catalog: Arc<Catalog>,
+    keywords: Arc<Keywords>,
     /// What opening it had to update.
     pub changes: Changes,
 }
 
-impl<'a> Index<'a> {
-    pub fn open(store: &'a Store, cache: &'a Cache, freshness: Freshness) -> Result<Self> {
-        // A writer may be at work, so a failure here means only "look again under the lock".
-        let unlocked = |accept: &dyn Fn(&catalog::Snapshot) -> bool| {
-            Self::snapshot(store, cache, accept).ok().flatten()
+impl Index {
+    pub fn open(store: &Store, cache: &Cache, freshness: Freshness) -> Result<Self> {
+        Self::reopen(store, cache, freshness, None)
+    }
+
+    /// The same, but `earlier` is not read again if it is still current.
+    pub fn reopen(
+        store: &Store,
+        cache: &Cache,
+        freshness: Freshness,
+        earlier: Option<&Self>,
+    ) -> Result<Self> {
+        let index = Self::fresh(store, cache, freshness, earlier)?;
+        if tracing::enabled!(tracing::Level::DEBUG) {
+            for skipped in index.skipped()? {
+                debug!("{} is not indexed: {}", skipped.path, skipped.message);
+            }
+        }
+        Ok(index)
+    }
+
+    fn fresh(
+        store: &Store,
+        cache: &Cache,
+        freshness: Freshness,
+        earlier: Option<&Self>,
+    ) -> Result<Self> {
+        // A mapped file that someone has truncated must not be touched, so the files are compared.
+        let earlier = earlier.filter(|it| {
+            it.cache.version == cache.version && it.catalog.state.settings == sync::settings(store)
+        });
+        let unlocked = |accept: &dyn Fn(&Catalog) -> bool| match earlier {
+            Some(earlier) if accept(&earlier.catalog) => Some(Self {
+                store: store.clone(),
+                cache: cache.clone(),
+                changes: Changes::default(),
+                ..earlier.clone()
+            }),
+            // A writer may be at work, so a failure here means only "look again under the lock".
+            _ => Self::read(store, cache, accept).ok().flatten(),
         };
         if freshness == Freshness::Trust
             && let Some(index) = unlocked(&|_| true)
@@ -72,11 +116,13 @@ impl<'a> Index<'a> {
         if let Some(index) = unlocked(&|catalog| sync::is_current(store, cache, catalog, &scan)) {
             return Ok(index);
         }
-        let (_lock, waited) = cache.lock()?;
-        let scan = if waited { Scan::of(store) } else { scan };
+        let (_lock, scan) = match cache.locks.try_take(Guarded::Sync)? {
+            Some(lock) => (lock, scan),
+            None => (cache.locks.wait_for(Guarded::Sync)?, Scan::of(store)),
+        };
         let attempt = || {
             let changes = sync::run(store, cache, &scan)?;
-            let index = Self::snapshot(store, cache, &|_| true)?
+            let index = Self::read(store, cache, &|_| true)?
                 .ok_or_else(|| damaged("its parts are of different generations"))?;
             Ok(Self { changes, ..index })
         };
@@ -84,37 +130,46 @@ impl<'a> Index<'a> {
             if error.code != Code::Cache {
                 return Err(error);
             }
+            debug!("rebuilding the index, because {error}");
             cache.discard_keywords()?;
             attempt()
         })
     }
 
-    /// The index on disk, if its parts belong together and `accept` takes its catalog.
-    fn snapshot(
-        store: &'a Store,
-        cache: &'a Cache,
-        accept: &dyn Fn(&catalog::Snapshot) -> bool,
+    /// The index in the cache, if its parts belong together and `accept` takes its catalog.
+    fn read(
+        store: &Store,
+        cache: &Cache,
+        accept: &dyn Fn(&Catalog) -> bool,
     ) -> Result<Option<Self>> {
         let Some(catalog) = Catalog::open(cache)? else { return Ok(None) };
-        let catalog = catalog.snapshot()?;
         if catalog.state.settings != sync::settings(store) || !accept(&catalog) {
             return Ok(None);
         }
-        let keywords = Keywords::open(cache)?;
-        let matching = keywords.generation == catalog.state.generation;
-        Ok(matching.then(|| Self { store, cache, catalog, keywords, changes: Changes::default() }))
+        let keywords = Keywords::open(cache, store.config().index.language)?;
+        Ok((keywords.generation == catalog.state.generation).then(|| Self {
+            store: store.clone(),
+            cache: cache.clone(),
+            catalog: Arc::new(catalog),
+            keywords: Arc::new(keywords),
+            changes: Changes::default(),
+        }))
     }
 
-    pub fn store(&self) -> &'a Store {
-        self.store
+    pub fn store(&self) -> &Store {
+        &self.store
     }
 
-    pub fn cache(&self) -> &'a Cache {
-        self.cache
+    pub fn cache(&self) -> &Cache {
+        &self.cache
+    }
+
+    pub fn keywords(&self) -> &Keywords {
+        &self.keywords
     }
 
     /// Which units belong to which file.
-    pub fn layout(&self) -> &Layout {
+    pub fn layout(&self) -> &Arc<Layout> {
         &self.keywords.layout
     }
 
@@ -131,39 +186,35 @@ impl<'a> Index<'a> {
         self.catalog.note(file)
     }
 
-    /// Every indexed file with its address, in no useful order.
-    pub fn files(&self) -> Result<Vec<(FileId, Address)>> {
-        let files = self.catalog.files()?.into_iter().filter(|(_, file)| file.skipped.is_none());
-        Ok(files.map(|(id, file)| (id, file.address)).collect())
-    }
-
-    /// For each file id, whether a search with `filter` may return it. What belongs to someone
-    /// else is left out unless a scope names their folder or something in it.
-    pub fn admitted(&self, filter: &Filter) -> Result<Vec<bool>> {
-        let layout = self.layout();
-        let mut admitted = vec![false; layout.file_slots()];
+    /// For each file id, whether it passes all of `filters`. What belongs to someone else is left
+    /// out unless a scope names their folder or something in it.
+    pub fn admitted(&self, filters: &[&Filter]) -> Result<Vec<bool>> {
+        let (layout, store) = (self.layout(), &self.store);
+        let filters: Vec<&Filter> = filters.iter().copied().filter(|it| !it.is_empty()).collect();
         let mut folder_types: FxHashMap<Address, Type> = FxHashMap::default();
-        for id in layout.files().filter(|&id| !layout.traits(id).has(Traits::INACTIVE)) {
-            admitted[id.index()] = (filter.is_empty() && !layout.traits(id).has(Traits::OWNED))
-                || {
-                    let file = self.catalog.file(id)?;
-                    let type_of = || match Area::of(&file.address) {
-                        Some(_) => Type::Memory,
-                        None => *folder_types
-                            .entry(file.address.parent().unwrap_or_default())
-                            .or_insert_with_key(|folder| self.store.type_of(folder)),
-                    };
-                    let is_named = |owner: Address| {
-                        filter
-                            .scopes
-                            .iter()
-                            .any(|scope| owner.contains(scope) && scope.contains(&file.address))
-                    };
-                    filter.admits_place(&file.address, type_of)
-                        && self.store.other_owner(&file.address).is_none_or(is_named)
-                        && (!filter.reads_notes()
-                            || filter.admits_facts(&self.catalog.note(id)?.facts, &file.stat))
-                };
+        let mut passes = |id: FileId| -> Result<bool> {
+            let file = self.catalog.file(id)?;
+            let mut type_of = || match Area::of(&file.address) {
+                Some(_) => Type::Memory,
+                None => *folder_types
+                    .entry(file.address.parent().unwrap_or_default())
+                    .or_insert_with_key(|folder| store.type_of(folder)),
+            };
+            let is_named = |owner: Address| {
+                let mut scopes = filters.iter().flat_map(|filter| &filter.scopes);
+                scopes.any(|scope| owner.contains(scope) && scope.contains(&file.address))
+            };
+            Ok(filters.iter().all(|filter| filter.admits_place(&file.address, &mut type_of))
+                && store.other_owner(&file.address).is_none_or(is_named)
+                && (!filters.iter().any(|filter| filter.reads_notes()) || {
+                    let facts = self.catalog.note(id)?.facts;
+                    filters.iter().all(|filter| filter.admits_facts(&facts, &file.stat))
+                }))
+        };
+        let mut admitted = vec![false; layout.file_slots()];
+        for id in layout.files().filter(|&id| !layout.flags(id).has(UnitFlags::INACTIVE)) {
+            let is_open_to_all = filters.is_empty() && !layout.flags(id).has(UnitFlags::OWNED);
+            admitted[id.index()] = is_open_to_all || passes(id)?;
         }
         Ok(admitted)
     }

@@ -1,20 +1,20 @@
 //! The store's embedding model, on this machine or on a server, with its vectors.
 
-use std::fs;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use super::Cache;
 use super::vectors::{Key, Vectors};
-use crate::error::{IoContext, Result};
+use crate::error::Result;
 use crate::model::{Embedder, HostedEmbedder, ModelFiles, measure_baseline};
 use crate::store::Store;
-use crate::store::files::write_atomically;
 
 /// How many texts the model on this machine is given at a time: about a second of work.
 const BATCH: usize = 64;
 
+#[derive(Clone)]
 pub struct Model {
-    backend: Backend,
+    backend: Arc<Backend>,
+    fingerprint: u64,
     baseline: OnceLock<f32>,
     pub vectors: Vectors,
 }
@@ -41,7 +41,7 @@ impl Model {
             Err(_) if store.env().offline => None,
             Err(error) => return Err(error),
         };
-        backend.map(|backend| Self::new(backend, cache)).transpose()
+        Ok(backend.map(|backend| Self::new(backend, cache)))
     }
 
     /// The model, downloaded if need be.
@@ -52,19 +52,35 @@ impl Model {
                 Backend::local(store.env().hub.fetch(&store.embedding_model()?, store.reporter())?)
             }
         };
-        Self::new(backend, cache)
+        Ok(Self::new(backend, cache))
     }
 
-    fn new(backend: Backend, cache: &Cache) -> Result<Self> {
+    fn new(backend: Backend, cache: &Cache) -> Self {
         let fingerprint = match &backend {
             Backend::Local(files, _) => files.fingerprint(),
             Backend::Hosted(hosted) => hosted.fingerprint(),
         };
-        Ok(Self { backend, baseline: OnceLock::new(), vectors: Vectors::open(cache, fingerprint)? })
+        let vectors = Vectors::open(cache, fingerprint);
+        Self { backend: Arc::new(backend), fingerprint, baseline: OnceLock::new(), vectors }
+    }
+
+    /// Two models with one fingerprint give the same vectors.
+    pub fn fingerprint(&self) -> u64 {
+        self.fingerprint
+    }
+
+    /// Uses the weights of `other` if they are this model's, so that they are loaded once.
+    pub fn share_weights(&mut self, other: &Self) {
+        if let Backend::Local(_, loaded) = &*other.backend
+            && self.fingerprint == other.fingerprint
+            && loaded.get().is_none_or(Result::is_ok)
+        {
+            self.backend = Arc::clone(&other.backend);
+        }
     }
 
     pub fn name(&self) -> String {
-        match &self.backend {
+        match &*self.backend {
             Backend::Local(files, _) => files.source().to_string(),
             Backend::Hosted(hosted) => hosted.to_string(),
         }
@@ -72,7 +88,7 @@ impl Model {
 
     /// How many texts to embed between two commits.
     pub(super) fn batch_size(&self) -> usize {
-        match &self.backend {
+        match &*self.backend {
             Backend::Local(..) => BATCH,
             Backend::Hosted(hosted) => hosted.batch_size(),
         }
@@ -106,24 +122,9 @@ impl Model {
         }
         let baseline = match self.ready()? {
             Ready::Local(embedder) => embedder.baseline(),
-            Ready::Hosted(hosted) => {
-                let path = self.vectors.folder().join("baseline");
-                match fs::read_to_string(&path)
-                    .ok()
-                    .and_then(|text| text.strip_suffix('\n')?.parse().ok())
-                {
-                    Some(kept) => kept,
-                    None => {
-                        let measured = measure_baseline(
-                            |query| hosted.embed_query(query),
-                            |texts| hosted.embed_passages(texts),
-                        )?;
-                        write_atomically(&path, format!("{measured}\n").as_bytes())
-                            .at("write", &path)
-                            .map(|()| measured)?
-                    }
-                }
-            }
+            Ready::Hosted(hosted) => self.vectors.baseline(|| {
+                measure_baseline(|it| hosted.embed_query(it), |it| hosted.embed_passages(it))
+            })?,
         };
         Ok(*self.baseline.get_or_init(|| baseline.min(0.99)))
     }
@@ -137,7 +138,7 @@ impl Model {
     }
 
     fn ready(&self) -> Result<Ready<'_>> {
-        match &self.backend {
+        match &*self.backend {
             Backend::Local(files, loaded) => loaded
                 .get_or_init(|| Embedder::load(files).map(Box::new))
                 .as_deref()

@@ -2,14 +2,15 @@
 
 use std::fs::Metadata;
 use std::io;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_128_with_seed;
 
-use crate::store::Store;
 use crate::store::files::is_picture;
 use crate::store::origins::Origins;
 use crate::store::walk::{Found, SkipReason, Skipped, Stat};
+use crate::store::{Store, attributes};
 use crate::uri::Address;
 
 pub struct Scan {
@@ -19,6 +20,8 @@ pub struct Scan {
     /// A sum of hashes, so that it does not depend on the order of the walk. When it is the one
     /// that the catalog recorded, no file has to be looked up.
     pub digest: u128,
+    /// Whether a note, or a folder below the root, is closed to some of the machine's users.
+    pub is_private: bool,
 }
 
 /// What the walk hands over.
@@ -32,7 +35,14 @@ enum Seen {
 
 impl Scan {
     pub fn of(store: &Store) -> Self {
-        let stat = |address: Address, file: io::Result<Metadata>| match file {
+        let is_private = AtomicBool::new(false);
+        let note_mode = |entry: &Metadata| {
+            let open_to_all = if entry.is_dir() { 0o005 } else { 0o004 };
+            if attributes::mode(entry) & open_to_all != open_to_all {
+                is_private.store(true, Ordering::Relaxed);
+            }
+        };
+        let stat = |address: Address, file: io::Result<Metadata>| match file.inspect(note_mode) {
             Ok(file) => Some(Ok((address, Stat::from(&file)))),
             Err(error) if error.kind() == io::ErrorKind::NotFound => None,
             Err(error) => Some(Err(Skipped::new(address, SkipReason::Unreadable, error.kind()))),
@@ -46,7 +56,10 @@ impl Scan {
                 stat(file, entry.path().symlink_metadata()).map(Seen::Searchable)
             }
             Found::File(file, _) => Some(Seen::Other(file)),
-            Found::Dir(folder) => origins(folder),
+            Found::Dir(folder) => {
+                store.path(&folder).symlink_metadata().iter().for_each(note_mode);
+                origins(folder)
+            }
             Found::Skipped(skipped) => Some(Seen::Searchable(Err(skipped))),
         });
         let (mut found, mut others) = (Vec::with_capacity(seen.len()), Vec::new());
@@ -74,8 +87,12 @@ impl Scan {
                 stat.inode ^= records.inode.rotate_left(32) ^ records.size;
             }
         }
-        let mut scan =
-            Self { files: Vec::with_capacity(found.len()), skipped: Vec::new(), digest: 0 };
+        let mut scan = Self {
+            files: Vec::with_capacity(found.len()),
+            skipped: Vec::new(),
+            digest: 0,
+            is_private: is_private.into_inner(),
+        };
         for entry in found {
             let (address, stat) = entry.as_ref().map_or_else(
                 |skipped| (&skipped.path, Stat::default()),
@@ -90,6 +107,8 @@ impl Scan {
                 Err(skipped) => scan.skipped.push(skipped),
             }
         }
+        // Closing a folder changes no file's stat, and must still lead to a sync.
+        scan.digest ^= u128::from(scan.is_private);
         scan
     }
 }

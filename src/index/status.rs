@@ -102,13 +102,18 @@ pub fn update(store: &Store, cache: &Cache, depth: Depth) -> Result<Update> {
     })
 }
 
-impl Index<'_> {
-    fn status(&self, model: Option<&Model>) -> Result<Status> {
-        let (store, layout) = (self.store, self.layout());
+impl Index {
+    /// What is left out of it, sorted.
+    pub fn skipped(&self) -> Result<Vec<Skipped>> {
         let unread = self.catalog.files()?.into_iter().filter_map(|(_, file)| file.skipped);
         let mut skipped: Vec<Skipped> =
             unread.chain(self.catalog.state.skipped.iter().cloned()).collect();
         skipped.sort();
+        Ok(skipped)
+    }
+
+    fn status(&self, model: Option<&Model>) -> Result<Status> {
+        let (store, layout, skipped) = (&self.store, self.layout(), self.skipped()?);
         let files = layout.files().count();
         Ok(Status {
             root: store.root().to_string_lossy().into_owned(),
@@ -127,7 +132,7 @@ impl Index<'_> {
                 downloaded: model.is_some(),
             },
             cache_bytes: self.cache.size(),
-            queries: activity::query_stats(self.cache),
+            queries: activity::query_stats(&self.cache),
             skipped: skipped.len(),
             skipped_files: skipped,
         })

@@ -7,11 +7,13 @@
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
+use tracing::debug;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Cache;
-use super::catalog::{Catalog, Edits, FileId, FileRecord, NoteRecord, Snapshot, State};
+use super::catalog::{Catalog, Edits, FileId, FileRecord, NoteRecord, State};
 use super::keywords::{Keywords, Writer};
+use super::lock::Guarded;
 use super::scan::Scan;
 use super::units::Units;
 use super::vectors::Key;
@@ -21,7 +23,7 @@ use crate::report::Task;
 use crate::store::Store;
 use crate::store::files::Note;
 use crate::store::origins::Annotations;
-use crate::store::walk::Stat;
+use crate::store::walk::{SkipReason, Stat};
 use crate::uri::Address;
 
 /// Files are parsed on all cores in batches of about this many bytes, which bounds memory.
@@ -45,7 +47,7 @@ pub(super) fn settings(store: &Store) -> u64 {
 }
 
 /// Whether `catalog` describes the tree, with nothing worth recording.
-pub(super) fn is_current(store: &Store, cache: &Cache, catalog: &Snapshot, scan: &Scan) -> bool {
+pub(super) fn is_current(store: &Store, cache: &Cache, catalog: &Catalog, scan: &Scan) -> bool {
     let added = Annotations::default();
     let unchanged = |&id: &FileId| {
         catalog.file(id).is_ok_and(|file| {
@@ -60,39 +62,51 @@ pub(super) fn is_current(store: &Store, cache: &Cache, catalog: &Snapshot, scan:
     // would mean waiting.
     let can_settle = |id: &&FileId| catalog.file(**id).is_ok_and(|file| !file.is_unread());
     let is_many = || racy.iter().filter(can_settle).nth(16).is_some();
-    let settle = || is_many() && matches!(cache.try_lock("sync.lock"), Ok(Some(_)));
+    let settle = || is_many() && matches!(cache.locks.try_take(Guarded::Sync), Ok(Some(_)));
     catalog.state.tree == scan.digest && !settle() && racy.iter().all(unchanged)
 }
 
 /// The caller holds the writers' lock.
 pub(super) fn run(store: &Store, cache: &Cache, scan: &Scan) -> Result<Changes> {
-    let (catalog, mut state, known) = match usable(store, cache) {
-        Some(usable) => usable,
-        None => {
-            cache.discard_keywords()?;
-            (
-                Catalog::create(cache)?,
-                State { settings: settings(store), ..State::default() },
-                Vec::new(),
-            )
+    if scan.is_private {
+        cache.make_private()?;
+    }
+    let (catalog, known) = usable(store, cache).or_else(|why| {
+        debug!("building the index afresh, because {why}");
+        if cache.files.is_on_disk() {
+            // One that cannot be removed costs only room.
+            _ = Cache::discard_other_versions(store);
         }
-    };
+        let state = State { settings: settings(store), ..State::default() };
+        cache.discard_keywords().map(|()| (Catalog::empty(state), Vec::new()))
+    })?;
+    let mut state = catalog.state.clone();
     let started = cache.now()?;
     let (jobs, gone) = compare(scan, &known, &state.racy);
     let bytes = jobs.iter().map(|job| job.stat.size).sum();
     let mut writer = Writer::new(cache, store.config().index.language, bytes);
-    let mut changes = Changes { removed: gone.len(), ..Changes::default() };
-    gone.iter().try_for_each(|&id| writer.remove(id))?;
-    let mut edits = Edits { removed: gone, ..Edits::default() };
+    let (mut changes, mut edits) = (Changes::default(), Edits::default());
+    let unreadable: Vec<_> =
+        scan.skipped.iter().filter(|skipped| skipped.reason == SkipReason::Unreadable).collect();
+    for (id, address) in gone {
+        // What is in a folder that cannot be entered cannot be served either, but it is not gone.
+        changes.removed += usize::from(!unreadable.iter().any(|it| it.path.contains(address)));
+        writer.remove(id)?;
+        edits.files.insert(id, None);
+        edits.notes.insert(id, None);
+    }
 
+    let mut done = 0;
     let added = Annotations::default();
     for batch in batches(&jobs) {
-        store.reporter().progress(Task::Index, edits.files.len() as u64, jobs.len() as u64);
+        store.reporter().progress(Task::Index, done, jobs.len() as u64);
+        done += batch.len() as u64;
         let read: Vec<_> = batch.par_iter().map(|job| job.read(store, &added)).collect();
         for (job, (file, fresh)) in batch.iter().zip(read) {
             let was_indexed = job.known.is_some_and(|known| known.skipped.is_none());
             if was_indexed && (fresh.is_some() || file.skipped.is_some()) {
                 writer.remove(job.id)?;
+                edits.notes.insert(job.id, None);
             }
             if let Some(Fresh { units, keys, record, problem }) = fresh {
                 *(if was_indexed { &mut changes.updated } else { &mut changes.added }) += 1;
@@ -100,7 +114,7 @@ pub(super) fn run(store: &Store, cache: &Cache, scan: &Scan) -> Result<Changes> 
                     store.reporter().warn(format!("{}{problem}", store.show(job.address)))
                 });
                 writer.add(job.id, &units, &keys)?;
-                edits.notes.push((job.id, record));
+                edits.notes.insert(job.id, Some(record));
             }
             if let Some(skipped) = file
                 .skipped
@@ -113,7 +127,7 @@ pub(super) fn run(store: &Store, cache: &Cache, scan: &Scan) -> Result<Changes> 
             {
                 store.warn_skipped(skipped);
             }
-            edits.files.push((job.id, file));
+            edits.files.insert(job.id, Some(file));
         }
     }
     scan.skipped
@@ -129,23 +143,26 @@ pub(super) fn run(store: &Store, cache: &Cache, scan: &Scan) -> Result<Changes> 
     state.tree = scan.digest;
     state.skipped = scan.skipped.clone();
     let is_doubtful = |file: &FileRecord| file.stat.changed >= started || file.is_unread();
-    state.racy =
-        edits.files.iter().filter(|(_, file)| is_doubtful(file)).map(|(id, _)| *id).collect();
-    catalog.commit(&state, &edits)?;
+    let doubtful = edits.files.iter().filter(|(_, file)| file.as_ref().is_some_and(is_doubtful));
+    state.racy = doubtful.map(|(id, _)| *id).collect();
+    catalog.commit(cache, &state, &edits)?;
+    debug!(read = jobs.len(), ?changes, "synced the index");
     store.reporter().progress(Task::Index, jobs.len() as u64, jobs.len() as u64);
     Ok(changes)
 }
 
 type Known = Vec<(FileId, FileRecord)>;
 
-/// The catalog and its content, if it and the keywords can be built upon.
-fn usable(store: &Store, cache: &Cache) -> Option<(Catalog, State, Known)> {
-    let catalog = Catalog::open(cache).ok()??;
-    let snapshot = catalog.snapshot().ok()?;
-    let sound = snapshot.state.settings == settings(store)
-        && Keywords::generation(cache).ok()? == snapshot.state.generation;
-    let known = snapshot.files().ok().filter(|_| sound)?;
-    Some((catalog, snapshot.state, known))
+/// The catalog and its files, or else why it and the keywords cannot be built upon.
+fn usable(store: &Store, cache: &Cache) -> Result<(Catalog, Known), String> {
+    let catalog = Catalog::open(cache).map_err(|it| it.message)?.ok_or("there is none")?;
+    if catalog.state.settings != settings(store) {
+        return Err("the settings have changed".into());
+    } else if Keywords::generation(cache).map_err(|it| it.message)? != catalog.state.generation {
+        return Err("the last sync did not finish".into());
+    }
+    let known = catalog.files().map_err(|it| it.message)?;
+    Ok((catalog, known))
 }
 
 /// A file that has to be read.
@@ -165,8 +182,12 @@ struct Fresh {
     problem: Option<String>,
 }
 
-/// The files to read, by address, and the ids of those that are gone.
-fn compare<'a>(scan: &'a Scan, known: &'a Known, racy: &[FileId]) -> (Vec<Job<'a>>, Vec<FileId>) {
+/// The files to read, by address, and those that the walk did not find.
+fn compare<'a>(
+    scan: &'a Scan,
+    known: &'a Known,
+    racy: &[FileId],
+) -> (Vec<Job<'a>>, Vec<(FileId, &'a Address)>) {
     let racy: FxHashSet<FileId> = racy.iter().copied().collect();
     let taken: FxHashSet<FileId> = known.iter().map(|(id, _)| *id).collect();
     let mut free = (0..u32::MAX).map(FileId).filter(|id| !taken.contains(id));
@@ -187,7 +208,7 @@ fn compare<'a>(scan: &'a Scan, known: &'a Known, racy: &[FileId]) -> (Vec<Job<'a
             known: known.map(|(_, file)| file),
         })
     });
-    (jobs.collect(), unseen.into_values().map(|(id, _)| id).collect())
+    (jobs.collect(), unseen.into_iter().map(|(address, (id, _))| (id, address)).collect())
 }
 
 fn batches<'a, 'b>(mut jobs: &'a [Job<'b>]) -> impl Iterator<Item = &'a [Job<'b>]> {

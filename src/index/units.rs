@@ -4,12 +4,12 @@
 
 use jiff::civil::Date;
 
-use super::Traits;
+use super::UnitFlags;
 use super::vectors::Key;
 use crate::layers;
 use crate::markdown::conversation::{self, Turn};
 use crate::markdown::frontmatter::Value;
-use crate::markdown::{Document, Lines, date, passages, prose};
+use crate::markdown::{Document, Frontmatter, Lines, date, passages, prose};
 use crate::store::files::Note;
 use crate::store::layout::Area;
 use crate::tokens;
@@ -44,7 +44,7 @@ pub struct Units {
     pub passages: Vec<Passage>,
     pub(super) names: Vec<String>,
     pub(super) meta: Vec<String>,
-    pub(super) traits: Traits,
+    pub(super) flags: UnitFlags,
     title: Option<String>,
     /// What is embedded for the head, unless its only passage serves.
     overview: Option<String>,
@@ -97,15 +97,12 @@ impl Units {
             Area::of(&note.address),
             Some(Area::UserMemories { .. } | Area::AgentMemories { .. })
         );
-        let is_inactive = frontmatter.text("status").is_some_and(|status| {
-            ["superseded", "pending"].contains(&status.to_lowercase().as_str())
-        });
-        let traits = Traits::default()
-            .with(Traits::INACTIVE, is_memory && is_inactive)
-            .with(Traits::OWNED, Area::of(&note.address).is_some())
-            .with(Traits::CONVERSATION, !turns.is_empty())
-            .with(Traits::OUTDATED, is_outdated);
-        Self { passages, names, meta, traits, title, overview }
+        let flags = UnitFlags::default()
+            .with(UnitFlags::INACTIVE, is_memory && is_inactive(frontmatter))
+            .with(UnitFlags::OWNED, Area::of(&note.address).is_some())
+            .with(UnitFlags::CONVERSATION, !turns.is_empty())
+            .with(UnitFlags::OUTDATED, is_outdated);
+        Self { passages, names, meta, flags, title, overview }
     }
 
     /// A note's passages, and its turns if it is a conversation.
@@ -143,6 +140,12 @@ impl Units {
     pub(super) fn keys(&self) -> Vec<Key> {
         (0..=self.passages.len()).map(|part| Key::of(&self.embedded(part))).collect()
     }
+}
+
+/// Whether a person has marked a memory as superseded or pending.
+pub fn is_inactive(memory: &Frontmatter) -> bool {
+    let status = memory.text("status").unwrap_or_default();
+    ["superseded", "pending"].iter().any(|word| status.eq_ignore_ascii_case(word))
 }
 
 fn of_note(document: &Document) -> Vec<Passage> {

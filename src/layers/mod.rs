@@ -22,6 +22,7 @@ use self::sidecar::Sidecar;
 pub use self::summarize::{Change, SidecarChange, refresh};
 pub(crate) use self::summarize::{is_summarised, outdated, to_summarize};
 pub(crate) use self::written_by_model::{ModelTask, model_subjects};
+use crate::markdown::conflict;
 use crate::store::files::Note;
 use crate::store::walk::SkipReason;
 use crate::store::{Node, Store};
@@ -136,10 +137,11 @@ impl<'a> Layers<'a> {
     /// The abstract of a note that has been read already.
     pub fn note_abstract(&self, note: &Note) -> Summary {
         let (written, by_model) = self.stored(note, Layer::Abstract);
-        match written.or_else(|| note::description(note)).or(by_model) {
-            Some(text) => Summary::new(&text, Source::Stored, ABSTRACT_TOKENS),
-            None => Summary::new(&note::lead(note), Source::Fallback, ABSTRACT_TOKENS),
-        }
+        let (text, source) = match written.or_else(|| note::description(note)).or(by_model) {
+            Some(text) => (text, Source::Stored),
+            None => (note::lead(note), Source::Fallback),
+        };
+        Summary::new(&conflict::marked(self.store.conflict_in(note), text), source, ABSTRACT_TOKENS)
     }
 
     /// The overview of a note that has been read already.
@@ -149,7 +151,8 @@ impl<'a> Layers<'a> {
             (None, Some(lead)) => (format!("{lead}\n\n{}", note::overview(note)), Source::Stored),
             (None, None) => (note::overview(note), Source::Fallback),
         };
-        Summary::new(&text, source, OVERVIEW_TOKENS)
+        let warning = conflict::marked(self.store.conflict_in(note), String::new());
+        Summary::new(&format!("{warning}\n\n{text}"), source, OVERVIEW_TOKENS)
     }
 
     /// What a person wrote in a note's sidecar, and what a model wrote there that still holds.

@@ -54,6 +54,11 @@ pub struct Block {
     pub first_link: Option<String>,
 }
 
+/// A block of code with these lines as they are.
+pub(super) fn verbatim(lines: Lines, text: &str) -> Block {
+    Block { lines, text: text.trim_end().to_owned(), ..Block::new(BlockKind::Code, lines.first) }
+}
+
 impl Block {
     fn new(kind: BlockKind, line: u32) -> Self {
         Self {

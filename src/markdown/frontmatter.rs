@@ -118,7 +118,7 @@ impl Frontmatter {
     fn salvage(&mut self, block: &str, syntax: Syntax) {
         let start = &block[..block.floor_char_boundary(MAX_BYTES)];
         let mut last_key = None;
-        for line in start.lines() {
+        for line in super::conflict::settled_lines(start) {
             if let Some((key, value)) = field(line, syntax) {
                 let value = match value.trim().strip_prefix('[') {
                     Some(list) => Value::List(

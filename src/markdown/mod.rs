@@ -5,6 +5,7 @@
 
 pub mod anchors;
 mod blocks;
+pub mod conflict;
 pub mod conversation;
 pub mod date;
 pub mod fields;
@@ -73,13 +74,12 @@ pub struct Section {
 impl Document {
     /// Parses markdown. It never fails: see [`Frontmatter::problem`] for what was malformed.
     pub fn parse(text: &str) -> Self {
-        let index = LineIndex::new(text);
-        let (frontmatter, body_start) = Frontmatter::split(text);
-        let mut document = Self {
-            frontmatter,
-            line_count: index.count(),
-            ..blocks::from_markdown(text, body_start, &index)
-        };
+        let mut document = conflict::parse_around(text, |text| {
+            let index = LineIndex::new(text);
+            let (frontmatter, body_start) = Frontmatter::split(text);
+            let line_count = index.count();
+            Self { frontmatter, line_count, ..blocks::from_markdown(text, body_start, &index) }
+        });
         conversation::hide_forgotten(&mut document, text);
         document
     }

@@ -1,7 +1,8 @@
 //! The Model Context Protocol server: the commands as tools, and the notes as resources.
 //!
-//! It keeps nothing between requests. Each opens the store afresh on a thread of its own, as a
-//! command would, so answers are never stale and the store's lock orders the writers.
+//! One searcher stays open, and holds no lock between requests. Each request reads the store's
+//! settings afresh on a thread of its own, as a command would, so answers are never stale and the
+//! store's lock orders the writers.
 
 pub mod http;
 mod reading;
@@ -20,11 +21,17 @@ use rmcp::model::{
 use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use serde_json::json;
+use tokio::sync::Semaphore;
 use viking::report::{Event, Reporter};
-use viking::{Code, Environment, Error, Location, Result, Store};
+use viking::{Code, Environment, Error, Location, Result, Searcher, Store};
 
-/// Requests beyond this many wait their turn, which bounds the memory that a crowd can take.
-const MOST_THREADS: usize = 32;
+/// Requests beyond these wait their turn, which bounds the memory that a crowd can take. Each kind
+/// has threads of its own, so that writers who wait for the lock never keep a reader waiting, nor
+/// the other way round.
+const MOST_READERS: usize = 24;
+const MOST_WRITERS: usize = 8;
+/// The runtime also takes a blocking thread for each of standard input and output.
+const MOST_THREADS: usize = MOST_READERS + MOST_WRITERS + 2;
 
 const INSTRUCTIONS: &str = "Notes, memories and skills, addressed as viking://path. Start with \
 search or context, then read as little as answers: layer 0 is an abstract, 1 an overview, 2 the \
@@ -44,6 +51,9 @@ pub struct Access {
 pub struct Server {
     env: Environment,
     access: Access,
+    searcher: Searcher,
+    readers: Arc<Semaphore>,
+    writers: Arc<Semaphore>,
 }
 
 impl Server {
@@ -53,12 +63,16 @@ impl Server {
         // A client has no current folder, so its paths start at the root.
         env.cwd = store.root().to_owned();
         env.user = Some(store.user().clone());
-        Ok(Self { env, access })
+        let searcher = Searcher::new(Store::open(&Location::At(env.cwd.clone()), env.clone())?);
+        let [readers, writers] =
+            [MOST_READERS, MOST_WRITERS].map(|it| Arc::new(Semaphore::new(it)));
+        Ok(Self { env, access, searcher, readers, writers })
     }
 
-    /// Runs `work` off the runtime's thread. Also returns the warnings and hints that it raised.
+    /// Runs `work` on one of `threads`. Also returns the warnings and hints that it raised.
     async fn with_store<T: Send + 'static>(
         &self,
+        threads: &Arc<Semaphore>,
         work: impl FnOnce(&Store) -> Result<T> + Send + 'static,
     ) -> (Result<T>, Vec<String>) {
         let remarks = Arc::new(Mutex::new(Vec::new()));
@@ -68,7 +82,9 @@ impl Server {
                 sink.lock().unwrap_or_else(PoisonError::into_inner).push(remark);
             }
         });
+        let permit = Arc::clone(threads).acquire_owned().await;
         let run = move || {
+            let _permit = permit;
             let store = Store::open(&Location::At(env.cwd.clone()), env)?;
             viking::transaction::Transaction::recover(&store);
             work(&store)
@@ -105,10 +121,14 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         _: RequestContext<RoleServer>,
     ) -> Reply<CallToolResponse> {
-        let access = self.access.clone();
+        let (access, searcher) = (self.access.clone(), self.searcher.clone());
         let (name, arguments) = (request.name, request.arguments.unwrap_or_default());
-        let (outcome, remarks) =
-            self.with_store(move |store| tools::call(store, &access, &name, arguments)).await;
+        let threads = if tools::writes(&name) { &self.writers } else { &self.readers };
+        let call = move |store: &Store| {
+            let searcher = searcher.reporting_to(store.reporter().clone());
+            tools::call(store, &searcher, &access, &name, arguments)
+        };
+        let (outcome, remarks) = self.with_store(threads, call).await;
         let mut result = match outcome {
             Ok(answer) => {
                 let mut result = CallToolResult::structured(answer.value);
@@ -130,7 +150,7 @@ impl ServerHandler for Server {
     ) -> Reply<ListResourcesResult> {
         let cursor = request.and_then(|request| request.cursor);
         let list = move |store: &Store| Ok(resources::list(store, cursor.as_deref()));
-        self.with_store(list).await.0.map_err(protocol_error)
+        self.with_store(&self.readers, list).await.0.map_err(protocol_error)
     }
 
     async fn list_resource_templates(
@@ -147,7 +167,7 @@ impl ServerHandler for Server {
         _: RequestContext<RoleServer>,
     ) -> Reply<ReadResourceResponse> {
         let read = move |store: &Store| resources::read(store, &request.uri);
-        self.with_store(read).await.0.map(Into::into).map_err(protocol_error)
+        self.with_store(&self.readers, read).await.0.map(Into::into).map_err(protocol_error)
     }
 }
 

@@ -6,9 +6,11 @@ use viking::agents::hook::ledger;
 use viking::browse::{self, Grep, Page};
 use viking::index::activity;
 use viking::memory::{self, Recall};
-use viking::retrieve::context::{self, Options};
 use viking::store::Node;
-use viking::{Error, Filter, Layer, Lines, Part, Request, Result, Store, Type, tokens};
+use viking::{
+    ContextOptions, Error, Filter, Layer, Lines, Part, Request, Result, Searcher, Store, Type,
+    tokens,
+};
 
 use super::tools::Answer;
 
@@ -56,15 +58,14 @@ impl Query {
     }
 }
 
-pub fn search(store: &Store, query: Query) -> Result<Answer> {
+pub fn search(store: &Store, searcher: &Searcher, query: Query) -> Result<Answer> {
     let limit = bounded("limit", query.limit, 10, MOST_LISTED)?;
-    Answer::of(&viking::search(store, &query.request(store)?, limit)?)
+    Answer::of(&searcher.search(&query.request(store)?, limit)?)
 }
 
-pub fn context(store: &Store, query: Query) -> Result<Answer> {
+pub fn context(store: &Store, searcher: &Searcher, query: Query) -> Result<Answer> {
     let budget = bounded("budget", query.budget, 1600, 200_000)?;
-    let options = Options { budget, ..Options::default() };
-    let context = context::context(store, &query.request(store)?, &options)?;
+    let context = searcher.context(&query.request(store)?, &ContextOptions::new(budget))?;
     let text = if context.text.is_empty() { "Nothing relevant was found." } else { &context.text };
     Ok(Answer { text: Some(text.to_owned()), ..Answer::of(&context)? })
 }

@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use viking::memory::Category;
-use viking::{Code, Error, Result, Store};
+use viking::{Code, Error, Result, Searcher, Store};
 
 use super::{Access, reading, writing};
 
@@ -181,7 +181,18 @@ pub fn describe(access: &Access) -> Vec<Tool> {
     offered(access).map(tool).collect()
 }
 
-pub fn call(store: &Store, access: &Access, name: &str, mut given: JsonObject) -> Result<Answer> {
+/// Whether the tool may wait for the store's lock.
+pub fn writes(name: &str) -> bool {
+    specs().iter().any(|spec| spec.name == name && spec.effect != Effect::Reads)
+}
+
+pub fn call(
+    store: &Store,
+    searcher: &Searcher,
+    access: &Access,
+    name: &str,
+    mut given: JsonObject,
+) -> Result<Answer> {
     let unknown = || {
         let names: Vec<&str> = offered(access).map(|spec| spec.name).collect();
         let message = format!("this server has no tool {name:?}");
@@ -192,8 +203,8 @@ pub fn call(store: &Store, access: &Access, name: &str, mut given: JsonObject) -
     given.retain(|_, value| !value.is_null());
     spec.check(&given)?;
     match name {
-        "search" => reading::search(store, spec.parse(given)?),
-        "context" => reading::context(store, spec.parse(given)?),
+        "search" => reading::search(store, searcher, spec.parse(given)?),
+        "context" => reading::context(store, searcher, spec.parse(given)?),
         "ls" => reading::ls(store, spec.parse(given)?),
         "tree" => reading::tree(store, spec.parse(given)?),
         "find" => reading::find(store, spec.parse(given)?),

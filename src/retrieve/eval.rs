@@ -5,9 +5,10 @@ use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
 
-use super::context::Options;
-use super::{Engine, Mode, Question, Request, signals};
+use super::context::{self, ContextOptions};
+use super::search::hits;
 use crate::error::{Code, Error, Result};
+use crate::searcher::{Mode, Question, Request, Searcher, rounded};
 use crate::store::Store;
 use crate::uri::Address;
 
@@ -129,22 +130,24 @@ pub fn parse_cases(text: &str, name: &str) -> Result<Vec<Case>> {
 /// Runs every case with `request`'s settings: a search for its first `limit` files, and a context
 /// block of `budget` tokens.
 pub fn evaluate(
-    store: &Store,
+    searcher: &Searcher,
     request: &Request,
     cases: &[Case],
     limit: usize,
     budget: usize,
 ) -> Result<Evaluation> {
-    let relevant =
-        cases.iter().map(|case| relevant_files(store, case)).collect::<Result<Vec<_>>>()?;
-    Engine::with(store, request, |engine| {
+    let relevant = cases
+        .iter()
+        .map(|case| relevant_files(searcher.store(), case))
+        .collect::<Result<Vec<_>>>()?;
+    searcher.rank(request, |ranker| {
         let mut values: BTreeMap<Metric, Vec<f32>> = BTreeMap::new();
         let mut note = |metric, value| values.entry(metric).or_default().push(value);
         let (started, mut queries) = (Instant::now(), 0);
         for (case, relevant) in cases.iter().zip(&relevant) {
             let questions = [Question::new(&case.query)];
             if !relevant.is_empty() {
-                let hits = engine.search(&questions, limit)?.results;
+                let hits = hits(ranker, &questions, limit)?.results;
                 let ranks: Vec<usize> = (1..)
                     .zip(hits)
                     .filter(|(_, hit)| relevant.contains(&hit.address))
@@ -159,7 +162,7 @@ pub fn evaluate(
                 queries += 1;
             }
             let block = without_spaces(
-                &engine.context(&questions, &Options { budget, ..Options::default() })?.text,
+                &context::pack(ranker, &questions, &ContextOptions::new(budget))?.text,
             );
             queries += 1;
             if !case.evidence.is_empty() {
@@ -178,9 +181,8 @@ pub fn evaluate(
         }
         let metrics =
             values.iter().map(|(metric, values)| (*metric, Measure::of(values))).collect();
-        let ms_per_query =
-            signals::rounded(started.elapsed().as_secs_f32() * 1000.0 / queries as f32);
-        Ok(Evaluation { mode: engine.mode, metrics, ms_per_query, values })
+        let ms_per_query = rounded(started.elapsed().as_secs_f32() * 1000.0 / queries as f32);
+        Ok(Evaluation { mode: ranker.mode, metrics, ms_per_query, values })
     })
 }
 
@@ -191,8 +193,8 @@ impl Measure {
         let variance =
             values.iter().map(|value| (value - mean).powi(2)).sum::<f32>() / (count - 1.0).max(1.0);
         Self {
-            mean: signals::rounded(mean),
-            standard_error: signals::rounded((variance / count).sqrt()),
+            mean: rounded(mean),
+            standard_error: rounded((variance / count).sqrt()),
             cases: values.len(),
         }
     }

@@ -3,13 +3,14 @@
 use serde::Deserialize;
 
 use super::small_talk::is_small_talk;
-use super::{Question, Request};
 use crate::error::{Code, Error, Result};
 use crate::markdown::conversation::{Role, Turn};
 use crate::model::llm::{self, LanguageModel};
+use crate::searcher::{Question, Request};
 use crate::store::Store;
 use crate::store::layout::Type;
-use crate::{session, tokens};
+use crate::tokens;
+use crate::uri::Address;
 
 const PROMPT: &str = include_str!("../../templates/prompts/queries.md");
 const MOST_QUERIES: usize = 5;
@@ -17,15 +18,15 @@ const MOST_QUERIES: usize = 5;
 const RECENT_TURNS: usize = 8;
 const TURN_TOKENS: usize = 150;
 
-/// Adds to `request` the queries that the session with this id calls for. A query that it has
+/// Adds to `request` the queries that the conversation at `archive` calls for. A query that it has
 /// already is taken as the conversation's next message.
-pub fn follow_session(store: &Store, id: &str, request: &mut Request) -> Result<()> {
-    let session = session::find(store, id)?;
-    let mut turns: Vec<Turn> = session
-        .turns
-        .into_iter()
-        .filter(|turn| matches!(turn.role, Role::User | Role::Assistant))
-        .collect();
+pub fn follow_conversation(
+    store: &Store,
+    archive: Address,
+    mut turns: Vec<Turn>,
+    request: &mut Request,
+) {
+    turns.retain(|turn| matches!(turn.role, Role::User | Role::Assistant) && !turn.is_forgotten);
     turns.extend(
         request.questions.first().map(|next| Turn::new(0, Role::User, None, None, &next.query)),
     );
@@ -39,8 +40,7 @@ pub fn follow_session(store: &Store, id: &str, request: &mut Request) -> Result<
     });
     request.questions.extend(derived.unwrap_or_else(|| from_turns(recent)));
     // The conversation would be its own best match, and whoever asks has it already.
-    request.filter.excluded.push(session.about.address);
-    Ok(())
+    request.filter.excluded.push(archive);
 }
 
 fn from_model(model: &LanguageModel, turns: &[Turn]) -> Result<Vec<Question>> {

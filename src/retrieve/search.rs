@@ -2,17 +2,18 @@
 
 use serde::Serialize;
 
-use super::explain::{Explanation, Reason};
-use super::gather::{Grain, Notes};
-use super::rank::Candidate;
 use super::snippet::snippet;
-use super::{Engine, Mode, Question, Request, signals};
 use crate::error::Result;
 use crate::index::Coverage;
 use crate::layers::Layers;
-use crate::markdown::Lines;
+use crate::markdown::{Lines, conflict};
+use crate::searcher::explain::{Explanation, Reason};
+use crate::searcher::{
+    Candidate, Found, Grain, Mode, Question, Ranker, Request, Searcher, SourceId, rounded,
+};
 use crate::store::Store;
 use crate::store::layout::Type;
+use crate::store::marks::Mark;
 use crate::terms::Analyzer;
 use crate::uri::Address;
 
@@ -41,6 +42,12 @@ pub struct Hit {
     pub snippet: String,
     /// The size of the whole file.
     pub tokens: usize,
+    /// The lines of its unresolved merge conflicts, if it has any. The snippet says so too.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub conflict: Option<Lines>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub source: SourceId,
 }
 
 /// The answer to a search.
@@ -60,75 +67,81 @@ pub struct Hits {
     pub explain: Option<Explanation>,
 }
 
-/// The best `limit` files for `request`, as the working tree is now.
+/// The best `limit` files for `request`, as the working tree is now. A [`Searcher`] is quicker for
+/// many searches.
 pub fn search(store: &Store, request: &Request, limit: usize) -> Result<Hits> {
-    Engine::with(store, request, |engine| {
-        engine
-            .search(&request.questions, limit)
-            .inspect(|hits| engine.record(hits.results.is_empty()))
-    })
+    Searcher::new(store.clone()).search(request, limit)
 }
 
-impl Engine<'_> {
-    pub fn search(&self, questions: &[Question], limit: usize) -> Result<Hits> {
-        let mut found = self.gather(
-            questions,
-            Grain::Files,
-            limit.saturating_add(if self.request.explain { 5 } else { 1 }),
-        )?;
-        let mut analyzer = Analyzer::new(self.store.config().index.language);
-        let (layers, mut results, mut truncated) = (Layers::new(self.store), Vec::new(), false);
-        for candidate in &found.candidates {
-            if signals::rounded(candidate.score) < self.request.min_score.unwrap_or(0.0) {
-                found.trace.leave_out(candidate, Reason::BelowMinScore);
-            } else if results.len() == limit {
-                truncated = true;
-                found.trace.leave_out(candidate, Reason::OverLimit);
-            } else if let Some(hit) =
-                self.hit(candidate, &found.notes, &layers, &found.rarity, &mut analyzer)
-            {
+impl Searcher {
+    /// The best `limit` files for `request`, as the working tree is now.
+    pub fn search(&self, request: &Request, limit: usize) -> Result<Hits> {
+        self.rank(request, |ranker| {
+            let hits = hits(ranker, &request.questions, limit)?;
+            ranker.record(hits.results.is_empty());
+            Ok(hits)
+        })
+    }
+}
+
+pub(super) fn hits(ranker: &Ranker, questions: &[Question], limit: usize) -> Result<Hits> {
+    let request = ranker.request;
+    let count = limit.saturating_add(if request.explain { 5 } else { 1 });
+    let mut found = ranker.gather(questions, Grain::Files, count)?;
+    let analyzers = found.notes.sources().map(|it| Analyzer::new(it.store.config().index.language));
+    let mut analyzers: Vec<Analyzer> = analyzers.collect();
+    let (mut results, mut truncated) = (Vec::new(), false);
+    for candidate in &found.candidates {
+        let outcome = if rounded(candidate.score) < request.min_score.unwrap_or(0.0) {
+            Err(Reason::BelowMinScore)
+        } else if results.len() == limit {
+            truncated = true;
+            Err(Reason::OverLimit)
+        } else {
+            let Some(hit) = hit(candidate, &found, &mut analyzers[candidate.source]) else {
+                continue;
+            };
+            hit
+        };
+        match outcome {
+            Ok(hit) => {
                 found.trace.include(candidate, hit.lines);
                 results.push(hit);
             }
+            Err(reason) => found.trace.leave_out(candidate, reason),
         }
-        Ok(Hits {
-            results,
-            truncated,
-            mode: self.mode,
-            vectors: self.coverage,
-            explain: found.trace.finish("read"),
-        })
     }
+    let explain = found.trace.finish("read");
+    Ok(Hits { results, truncated, mode: ranker.mode, vectors: ranker.coverage, explain })
+}
 
-    /// `None` if the file has gone since the sync.
-    fn hit(
-        &self,
-        candidate: &Candidate,
-        notes: &Notes,
-        layers: &Layers,
-        rarity: &[(String, f32)],
-        analyzer: &mut Analyzer,
-    ) -> Option<Hit> {
-        let cut = notes.get(&candidate.address)?;
-        let note = &cut.note;
-        let passage = cut.passages.get(candidate.part.saturating_sub(1));
-        let (title, summary) = (note.title(), layers.note_abstract(note).text);
-        let text = passage
-            .map(|passage| passage.text.as_str())
-            .filter(|text| !text.is_empty())
-            .unwrap_or(&summary);
-        Some(Hit {
-            kind: self.store.type_of(&note.address),
-            score: signals::rounded(candidate.score),
-            heading: passage
-                .and_then(|passage| passage.heading.clone())
-                .unwrap_or_else(|| title.clone()),
-            lines: passage.map_or(Lines::new(1, note.document.line_count), |passage| passage.lines),
-            snippet: snippet(text, rarity, analyzer),
-            tokens: crate::tokens::estimate(&note.text),
-            title,
-            summary,
-            address: note.address.clone(),
-        })
+/// `None` if the file has gone since the sync.
+fn hit(
+    candidate: &Candidate,
+    found: &Found,
+    analyzer: &mut Analyzer,
+) -> Option<Result<Hit, Reason>> {
+    let chunked = found.notes.get(candidate.source, &candidate.address)?;
+    let (source, note) = (found.notes.source(candidate.source), &chunked.note);
+    let passage = chunked.passages.get(candidate.part.saturating_sub(1));
+    let turn = passage.and_then(|passage| chunked.turns.get(passage.turn?));
+    if turn.is_some_and(|turn| found.notes.mark(&chunked, turn) == Some(Mark::Forgotten)) {
+        return Some(Err(Reason::Forgotten));
     }
+    let (title, summary) = (note.title(), Layers::new(&source.store).note_abstract(note).text);
+    let text = passage.map(|passage| passage.text.as_str()).filter(|text| !text.is_empty());
+    let snippet = snippet(text.unwrap_or(&summary), &found.idf, analyzer);
+    Some(Ok(Hit {
+        kind: source.store.type_of(&note.address),
+        score: rounded(candidate.score),
+        heading: passage.and_then(|it| it.heading.clone()).unwrap_or_else(|| title.clone()),
+        lines: passage.map_or(Lines::new(1, note.document.line_count), |passage| passage.lines),
+        snippet: conflict::marked(chunked.conflict.filter(|_| text.is_some()), snippet),
+        tokens: crate::tokens::estimate(&note.text),
+        conflict: chunked.conflict,
+        title,
+        summary,
+        address: note.address.clone(),
+        source: source.id,
+    }))
 }

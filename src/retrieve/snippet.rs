@@ -9,12 +9,11 @@ const SNIPPET_TOKENS: usize = 60;
 const LEAD_BYTES: usize = 100;
 
 /// The stretch of `text` with the most of the query's rare terms; its start if it has none.
-pub(super) fn snippet(text: &str, rarity: &[(String, f32)], analyzer: &mut Analyzer) -> String {
+pub(super) fn snippet(text: &str, idf: &[(String, f32)], analyzer: &mut Analyzer) -> String {
     let mut matches: Vec<(usize, usize)> = Vec::new();
     analyzer.terms(text, |term| {
         matches.extend(
-            rarity
-                .iter()
+            idf.iter()
                 .position(|(wanted, _)| wanted == term.text)
                 .map(|which| (term.span.start, which)),
         )
@@ -30,7 +29,7 @@ pub(super) fn snippet(text: &str, rarity: &[(String, f32)], analyzer: &mut Analy
             .collect();
         terms.sort_unstable();
         terms.dedup();
-        (start, terms.iter().map(|&which| rarity[which].1).sum::<f32>())
+        (start, terms.iter().map(|&which| idf[which].1).sum::<f32>())
     };
     let start = matches
         .iter()

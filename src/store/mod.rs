@@ -7,6 +7,7 @@ pub(crate) mod attributes;
 mod checkout;
 mod commit;
 pub mod config;
+mod conflict;
 
 pub(crate) mod durable;
 mod environment;
@@ -59,19 +60,19 @@ pub const CACHE_DIR: &str = ".viking";
 pub const LOCAL_DIR: &str = ".viking-local";
 
 /// An open store. Opening one reads its settings and nothing else.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Store {
     root: PathBuf,
     rule: RootRule,
     /// The current folder, when it is inside the store.
     here: Option<Address>,
-    config: Config,
-    user_config: UserConfig,
+    config: Arc<Config>,
+    user_config: Arc<UserConfig>,
     gate: Gate,
     /// Folders that no link has led to since the last walk began.
-    real_folders: Mutex<FxHashSet<Address>>,
+    real_folders: Arc<Mutex<FxHashSet<Address>>>,
     env: Environment,
-    user: OnceLock<Id>,
+    user: Arc<OnceLock<Id>>,
     turn: Arc<lock::Turn>,
 }
 
@@ -87,8 +88,8 @@ impl Store {
             .strip_prefix(&root)
             .ok()
             .and_then(|path| Address::root().resolve(path.to_str()?).ok());
-        let config = Config::load(&root.join(CONFIG_FILE))?;
-        let user_config = UserConfig::load(&env.config_file)?;
+        let config = Arc::new(Config::load(&root.join(CONFIG_FILE))?);
+        let user_config = Arc::new(UserConfig::load(&env.config_file)?);
         let gate = Gate::open(&root, &env.reporter)?;
         Ok(Self {
             gate,
@@ -98,9 +99,21 @@ impl Store {
             config,
             user_config,
             env,
-            user: OnceLock::new(),
+            user: Arc::default(),
             turn: Arc::default(),
-            real_folders: Mutex::default(),
+            real_folders: Arc::default(),
+        })
+    }
+
+    /// The same store and user, with the settings as they are now and events sent to `reporter`.
+    pub(crate) fn reload(&self, reporter: Reporter) -> Result<Self> {
+        Ok(Self {
+            config: Arc::new(Config::load(&self.root.join(CONFIG_FILE))?),
+            user_config: Arc::new(UserConfig::load(&self.env.config_file)?),
+            gate: Gate::open(&self.root, &reporter)?,
+            real_folders: Arc::default(),
+            env: Environment { reporter, ..self.env.clone() },
+            ..self.clone()
         })
     }
 

@@ -75,10 +75,10 @@ impl Repository {
     }
 
     /// Whether the index has anything at `name` in the store's root, in any case.
-    pub(crate) fn tracks(&self, name: &str) -> bool {
+    pub(crate) fn tracks(&self, name: &str) -> Result<bool> {
         let pathspec = format!(":(icase,literal){}", self.path(&Address::root().join(name)));
         let mut list = self.command(&["ls-files", "--", &pathspec]);
-        run(list.env_remove(LITERAL_PATHS), b"").is_ok_and(|paths| !paths.is_empty())
+        run(list.env_remove(LITERAL_PATHS), b"").map(|paths| !paths.is_empty())
     }
 
     /// The address of a path that git printed; `None` if it is not in the store.

@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use viking::retrieve::Signal;
 use viking::retrieve::eval::{self, Case, Measure, Metric};
+use viking::searcher::Signal;
 use viking::store::config::Strategy;
 use viking::{Environment, Location, Mode, Request, Store};
 
@@ -100,7 +100,7 @@ fn evaluate(
     let mut env = Environment::new(root.to_owned(), |name| std::env::var(name).ok());
     env.user = Some(USER.parse()?);
     let store = Store::open(&Location::At(root.to_owned()), env)?;
-    let mut result = eval::evaluate(&store, request, cases, 10, budget)?;
+    let mut result = eval::evaluate(&viking::Searcher::new(store), request, cases, 10, budget)?;
     Ok(Scores {
         values: result.values.remove(&metric).ok_or("no case has that metric")?,
         milliseconds: result.ms_per_query,

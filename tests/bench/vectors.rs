@@ -44,7 +44,7 @@ pub fn run(data: &Path) -> Result<()> {
     let (store, cache) = open(&aws)?;
     let model = Model::fetch(&store, &cache)?;
     let stored = model.vectors.read()?;
-    let matrix = stored.matrix()?;
+    let matrix = stored.matrix();
     let real: Vec<Vec<f32>> = (0..stored.len() as u32).map(|row| matrix.vector(row)).collect();
     let questions = queries(&data.join("aws/queries.jsonl"))?;
     let questions = questions
@@ -78,7 +78,7 @@ pub fn run(data: &Path) -> Result<()> {
 fn measure(all: &[Vec<f32>], questions: &[Vec<f32>]) -> Result<()> {
     let scratch = tempfile::tempdir()?;
     let (_store, cache) = open(scratch.path())?;
-    let table = Vectors::open(&cache, 1)?;
+    let table = Vectors::open(&cache, 1);
     let started = Instant::now();
     for (block, vectors) in all.chunks(2048).enumerate() {
         table.append(
@@ -117,7 +117,7 @@ fn measure(all: &[Vec<f32>], questions: &[Vec<f32>]) -> Result<()> {
         };
 
     let (stored, rows_bytes) = (table.read()?, cache.size());
-    let matrix = stored.matrix()?;
+    let matrix = stored.matrix();
     let rescored = |question: &[f32], rows: Vec<u32>| {
         let probe = Probe::new(question);
         top_ten(&rows, |row| matrix.cosine(row, &probe))

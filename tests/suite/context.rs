@@ -224,5 +224,5 @@ fn turns_behind_a_changed_memory_are_marked_and_a_forgotten_one_omitted() {
     for budget in ["1600", "40"] {
         assert!(!store.text(&["context", "vim editor", "--budget", budget]).contains("vim"));
     }
-    assert_eq!(store.paths(&["search", "vim"]).len(), 1);
+    assert_eq!(store.paths(&["search", "vim"]).len(), 0);
 }

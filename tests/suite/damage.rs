@@ -157,7 +157,7 @@ fn a_read_only_store_is_searched_and_refuses_changes() {
         store.shell("chmod -R a-w .").ok();
         assert_ne!(Run::of(store.unprivileged("touch").arg("probe"), b"").status, 0);
         let search = viking(&QUERY).ok();
-        assert!(search.stderr.contains("temporary cache"), "{search:?}");
+        assert_eq!(search.stderr.contains("temporary cache"), !has_cache, "{search:?}");
         for args in
             [&["read", "new.md"][..], &["context", "release"], &["tree"], &["status"], &["recall"]]
         {

@@ -8,6 +8,8 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::ledger::{Conversation, Job};
 use crate::index::activity;
+use crate::retrieve::context::Entry;
+use crate::searcher::SourceId;
 use crate::store::Environment;
 use crate::terms::{Analyzer, Language, is_stop_word};
 use crate::uri::Address;
@@ -47,13 +49,13 @@ impl Given {
         self.items.iter().flat_map(|item| &item.passages).copied().collect()
     }
 
-    pub fn add(&mut self, piece: &super::inject::Piece, asked: &FxHashSet<u32>) {
-        let cues = words(&piece.text).into_iter().filter(|word| !asked.contains(word));
+    pub fn add(&mut self, entry: &Entry, asked: &FxHashSet<u32>) {
+        let cues = words(&entry.text).into_iter().filter(|word| !asked.contains(word));
         self.items.push(Item {
-            address: piece.address.clone(),
-            is_personal: piece.is_personal,
+            address: entry.address.clone(),
+            is_personal: entry.source == SourceId::Personal,
             prompt: self.prompts,
-            passages: piece.passages.clone(),
+            passages: entry.passages.clone(),
             cues: Some(cues.take(MOST_CUES).collect()),
         });
     }

@@ -24,7 +24,7 @@ pub use self::place::project_tag;
 use crate::error::{Code, Error, Result};
 use crate::markdown;
 use crate::markdown::conversation::Role;
-use crate::retrieve::{Engine, Request};
+use crate::searcher::Searcher;
 use crate::session::{self, SessionId};
 use crate::store::{Environment, Location};
 
@@ -162,8 +162,8 @@ pub fn handle(
 pub fn catch_up(location: &Location, env: &Environment, started: Option<&str>) -> Result<()> {
     capture::sweep(env, Pace::Thorough, started.map(SessionId::from_foreign).as_ref());
     let stores = Place::find(location, env)?.stores(env);
-    for store in [&stores.personal, &stores.project].into_iter().flatten() {
-        warn(env, Engine::with(store, &Request::default(), |_| Ok(())));
+    for store in [stores.personal, stores.project].into_iter().flatten() {
+        warn(env, Searcher::new(store).refresh());
     }
     Ok(())
 }

@@ -1,18 +1,22 @@
 //! BM25 scores of every file and passage for one query.
 //!
+//! Several indexes are scored as if they were one: document frequencies and mean lengths are pooled,
+//! so a note scores the same whichever of them holds it.
+//!
 //! Document frequencies are counted from live postings. tantivy's own include deleted documents,
 //! which would make a score depend on the history of the cache.
 
+use rustc_hash::FxHashMap;
 use tantivy::fieldnorm::FieldNormReader;
 use tantivy::postings::{Postings, SegmentPostings};
 use tantivy::query::Bm25Weight;
 use tantivy::schema::{Field, IndexRecordOption};
 use tantivy::{DocSet, TERMINATED, Term};
 
-use super::query::{Clause, Query, Role};
-use super::{DELETED, Keywords};
+use super::query::{Clause, Query, Role, restemmed};
+use super::{DELETED, Fields, Keywords};
 use crate::error::Result;
-use crate::index::{Traits, damaged};
+use crate::index::{Layout, UnitFlags, damaged};
 
 /// How many occurrences in the text one in the title or file name counts for.
 const TITLE_COUNTS: u32 = 3;
@@ -44,8 +48,8 @@ pub struct Scores {
     pub dated: Vec<f32>,
     /// Whether the store has any of the query's subjects.
     pub is_known: bool,
-    /// Each single term with its rarity, for choosing a snippet.
-    pub rarity: Vec<(String, f32)>,
+    /// Each single term with its inverse document frequency, for choosing a snippet.
+    pub idf: Vec<(String, f32)>,
 }
 
 /// Sparse counts over a dense range.
@@ -103,18 +107,17 @@ impl Collection {
         }
     }
 
-    /// Adds the counted clause to the scores, and returns its weighted rarity. `holders` is how many
-    /// members count as having it.
-    fn score(&mut self, clause: &Clause, holders: usize) -> f32 {
+    /// Adds the counted clause to the scores, and returns its weighted idf.
+    fn score(&mut self, clause: &Clause, doc_freq: usize) -> f32 {
         // A word that no note has counts as one that a single note has.
-        let holders = (holders as u64).max(1).min(self.size);
-        let rarity = clause.weight
-            * (1.0 + ((self.size - holders) as f32 + 0.5) / (holders as f32 + 0.5)).ln();
-        let bm25 = Bm25Weight::for_one_term_without_explain(holders, self.size, self.mean_length);
+        let doc_freq = (doc_freq as u64).max(1).min(self.size);
+        let idf = clause.weight
+            * (1.0 + ((self.size - doc_freq) as f32 + 0.5) / (doc_freq as f32 + 0.5)).ln();
+        let bm25 = Bm25Weight::for_one_term_without_explain(doc_freq, self.size, self.mean_length);
         for (at, count) in self.counts.drain() {
             self.scores[at] += clause.weight * bm25.score(self.norms[at], count);
         }
-        rarity
+        idf
     }
 
     fn finish(mut self) -> Vec<f32> {
@@ -124,9 +127,38 @@ impl Collection {
     }
 }
 
-impl Keywords {
-    pub fn score(&self, query: &Query) -> Result<Scores> {
-        let (layout, fields) = (&self.layout, self.fields);
+/// One of the indexes that are scored together.
+struct Part<'a> {
+    keywords: &'a Keywords,
+    first_unit: usize,
+    /// Its own stem for each of the query's terms that it stems differently.
+    stems: FxHashMap<String, String>,
+}
+
+/// Scores `text` against `indexes`, whose units `layout` numbers one index after another.
+pub fn score(indexes: &[&Keywords], layout: &Layout, text: &str) -> Result<Scores> {
+    let Some(first) = indexes.first() else { return Ok(Scores::default()) };
+    let parts = indexes.iter().scan(0, |next_unit, &keywords| {
+        let first_unit = std::mem::replace(next_unit, *next_unit + keywords.layout.unit_count());
+        Some(Part {
+            keywords,
+            first_unit,
+            stems: restemmed(text, first.language, keywords.language),
+        })
+    });
+    Pool { parts: parts.collect(), layout, fields: first.fields }
+        .score(&Query::new(text, first.language))
+}
+
+struct Pool<'a> {
+    parts: Vec<Part<'a>>,
+    layout: &'a Layout,
+    fields: Fields,
+}
+
+impl Pool<'_> {
+    fn score(&self, query: &Query) -> Result<Scores> {
+        let (layout, fields) = (self.layout, self.fields);
         let file_count = layout.files().count();
         let mut file_lengths = vec![0; layout.file_slots()];
         layout
@@ -135,7 +167,7 @@ impl Keywords {
             .zip(&layout.lengths)
             .for_each(|(file, length)| file_lengths[file.index()] += length);
         let mut files = Collection::new(&file_lengths, file_count);
-        let mut titles = Collection::new(&self.title_lengths, file_count);
+        let mut titles = Collection::new(&layout.title_lengths, file_count);
         let mut passages = Collection::new(&layout.lengths, layout.unit_count() - file_count);
         let mut scores = Scores::default();
         let mut literals = vec![Vec::new(); query.literals];
@@ -145,7 +177,7 @@ impl Keywords {
             .filter(|clause| clause.role.is_subject())
             .map(|clause| clause.weight)
             .sum();
-        let brevity = (SHORT_QUERY / subjects).min(1.0).sqrt();
+        let length_norm = (SHORT_QUERY / subjects).min(1.0).sqrt();
 
         for clause in &query.clauses {
             let is_subject = clause.role.is_subject() || subjects == 0.0;
@@ -158,7 +190,7 @@ impl Keywords {
             scores.speakers.extend(
                 clause.terms.iter().filter(|_| names_speaker).map(|(_, term)| term.clone()),
             );
-            let is_turn = |unit| layout.unit_traits(unit).has(Traits::CONVERSATION);
+            let is_turn = |unit| layout.unit_flags(unit).has(UnitFlags::CONVERSATION);
             self.occurrences(fields.body, clause, |unit, count| {
                 // In a turn, a speaker's name is mostly someone else addressing them.
                 if !(names_speaker && is_turn(unit)) {
@@ -181,49 +213,51 @@ impl Keywords {
                 layout.passages(file).for_each(|unit| passages.counts.add(unit, 1));
             })?;
 
-            let holders = files.counts.touched.len();
-            let held = passages.counts.touched.len();
+            let doc_freq = files.counts.touched.len();
+            let passage_freq = passages.counts.touched.len();
             if let Role::Literal(number, fullness) = clause.role {
                 literals[number].extend(files.counts.touched.iter().map(|&file| (file, fullness)));
             }
-            let is_held = holders + held > 0;
-            let rarities = [
-                files.score(clause, holders),
+            let occurs = doc_freq + passage_freq > 0;
+            let idfs = [
+                files.score(clause, doc_freq),
                 // Rare among titles is not rare: a word is as telling as it is in the whole store.
-                titles.score(clause, holders),
-                passages.score(clause, held),
+                titles.score(clause, doc_freq),
+                passages.score(clause, passage_freq),
             ];
             if is_subject {
                 // A pair of characters that no note has most likely straddles two words.
-                let expected = if is_held || clause.role != Role::Pair {
-                    brevity
+                let expected = if occurs || clause.role != Role::Pair {
+                    length_norm
                 } else {
-                    brevity * UNKNOWN_PAIR
+                    length_norm * UNKNOWN_PAIR
                 };
                 [&mut files, &mut titles, &mut passages]
                     .into_iter()
-                    .zip(rarities)
-                    .for_each(|(texts, rarity)| texts.ideal += rarity * expected);
-                scores.is_known |= is_held;
+                    .zip(idfs)
+                    .for_each(|(texts, idf)| texts.ideal += idf * expected);
+                scores.is_known |= occurs;
             }
             if is_subject && !on_date.is_empty() {
                 scores.dated.resize(layout.unit_count(), 0.0);
-                on_date.into_iter().for_each(|unit| scores.dated[unit] += rarities[2]);
+                on_date.into_iter().for_each(|unit| scores.dated[unit] += idfs[2]);
             }
             if let [(_, term)] = &clause.terms[..] {
-                scores.rarity.push((term.clone(), rarities[2]));
+                let others = self.parts.iter().filter_map(|part| part.stems.get(term));
+                let stems = std::iter::once(term).chain(others);
+                scores.idf.extend(stems.map(|stem| (stem.clone(), idfs[2])));
             }
         }
 
         let scale = 1.0 / passages.ideal.max(f32::MIN_POSITIVE);
         scores.dated.iter_mut().for_each(|share| *share *= scale);
-        if literals.iter().any(|holders| !holders.is_empty()) {
+        if literals.iter().any(|matches| !matches.is_empty()) {
             scores.literal_share = query.literals as f32 / (query.literals + query.words) as f32;
             scores.exact = vec![0.0; layout.file_slots()];
-            for mut holders in literals {
-                holders.sort_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
-                holders.dedup_by_key(|(file, _)| *file);
-                holders.into_iter().for_each(|(file, fullness)| {
+            for mut matches in literals {
+                matches.sort_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
+                matches.dedup_by_key(|(file, _)| *file);
+                matches.into_iter().for_each(|(file, fullness)| {
                     scores.exact[file] += fullness / query.literals as f32
                 });
             }
@@ -248,11 +282,17 @@ impl Keywords {
         } else {
             IndexRecordOption::WithFreqs
         };
-        for (reader, numbers) in &self.segments {
+        let segments = self.parts.iter().flat_map(|part| {
+            part.keywords.segments.iter().map(move |(reader, numbers)| (part, reader, numbers))
+        });
+        for (part, reader, numbers) in segments {
             let inverted = reader.inverted_index(field)?;
             let read = |(distance, text): &(u32, String)| {
                 let postings = inverted
-                    .read_postings(&Term::from_field_text(field, text), record)
+                    .read_postings(
+                        &Term::from_field_text(field, part.stems.get(text).unwrap_or(text)),
+                        record,
+                    )
                     .map_err(damaged);
                 postings.map(|postings| Some((*distance, postings?)))
             };
@@ -263,7 +303,7 @@ impl Keywords {
             };
             lists.sort_by_key(|(_, postings)| postings.doc_freq());
             intersect(&mut lists, |doc, count| match numbers.get(doc as usize) {
-                Some(&unit) if unit != DELETED => each(unit as usize, count),
+                Some(&unit) if unit != DELETED => each(part.first_unit + unit as usize, count),
                 _ => {}
             });
         }

@@ -1,17 +1,18 @@
 //! The tantivy index: one document for each file's head and one for each passage.
 //!
 //! A word is indexed once, in its passage. A file's count of a word is the sum over its passages,
-//! so files and passages are both ranked from one set of postings. No text is stored: results are
-//! read from the files.
+//! so files and passages are both ranked from one set of postings. Results are read from the files,
+//! but the postings hold every word's stem and position, from which a note can be pieced together.
 
 mod bm25;
+mod directory;
 mod query;
 mod tokenizer;
-mod unsynced;
 mod verify;
 mod writer;
 
 use std::io;
+use std::sync::Arc;
 
 use tantivy::directory::error::{LockError, OpenReadError, OpenWriteError};
 use tantivy::schema::{
@@ -19,14 +20,16 @@ use tantivy::schema::{
 };
 use tantivy::{SegmentReader, TantivyError};
 
-pub use self::bm25::Scores;
+pub use self::bm25::{Scores, score};
 pub use self::query::Query;
-pub(super) use self::writer::Writer;
+pub(super) use self::verify::META;
+pub(super) use self::writer::{Writer, expunge_deletes};
 use super::vectors::Key;
-use super::{Cache, FileId, Layout, Traits, damaged};
+use super::{Cache, FileId, Layout, UnitFlags, damaged};
 use crate::error::{Error, Result};
+use crate::terms::Language;
 
-const FOLDER: &str = "keywords";
+pub(super) const FOLDER: &str = "keywords";
 /// Stands for a deleted document where a unit's number is expected.
 const DELETED: u32 = u32::MAX;
 
@@ -44,7 +47,7 @@ struct Fields {
     file: Field,
     /// 0 for a head, and from 1 for passages.
     part: Field,
-    traits: Field,
+    flags: Field,
     key: Field,
 }
 
@@ -66,7 +69,7 @@ fn schema() -> (Schema, Fields) {
         body: builder.add_text_field("body", text(true)),
         file: builder.add_u64_field("file", INDEXED | FAST),
         part: builder.add_u64_field("part", FAST),
-        traits: builder.add_u64_field("traits", FAST),
+        flags: builder.add_u64_field("flags", FAST),
         key: builder.add_u64_field("key", FAST),
     };
     (builder.build(), fields)
@@ -77,38 +80,32 @@ pub struct Keywords {
     fields: Fields,
     /// Each segment, with the unit number of each of its documents.
     segments: Vec<(SegmentReader, Vec<u32>)>,
-    pub(super) layout: Layout,
-    /// By file id, its title's length in terms.
-    title_lengths: Vec<u32>,
+    language: Language,
+    pub(super) layout: Arc<Layout>,
     pub(super) generation: u64,
 }
 
 impl Keywords {
     /// Opens the segments that one reading of the index's metadata lists. tantivy's own reader
     /// would add a lock file and threads, which a short process does not need.
-    pub(super) fn open(cache: &Cache) -> Result<Self> {
-        let (index, metas) = verify::open(&cache.path(FOLDER))?;
+    pub(super) fn open(cache: &Cache, language: Language) -> Result<Self> {
+        let (index, metas) = verify::open(cache)?;
         let generation = generation_of(metas.payload.as_deref())?;
         let readers =
             metas.segments.into_iter().map(|meta| SegmentReader::open(&index.segment(meta)));
         let segments = readers.map(|reader| Ok((reader?, Vec::new()))).collect::<Result<_>>()?;
-        let mut keywords = Self {
-            fields: schema().1,
-            segments,
-            layout: Layout::default(),
-            title_lengths: Vec::new(),
-            generation,
-        };
-        keywords.number_units()?;
+        let mut keywords =
+            Self { fields: schema().1, segments, language, layout: Arc::default(), generation };
+        keywords.layout = Arc::new(keywords.number_units()?);
         Ok(keywords)
     }
 
     /// The generation on disk, if its files are sound.
     pub(super) fn generation(cache: &Cache) -> Result<u64> {
-        generation_of(verify::open(&cache.path(FOLDER))?.1.payload.as_deref())
+        generation_of(verify::open(cache)?.1.payload.as_deref())
     }
 
-    fn number_units(&mut self) -> Result<()> {
+    fn number_units(&mut self) -> Result<Layout> {
         let file_columns = self
             .segments
             .iter()
@@ -119,8 +116,7 @@ impl Keywords {
         if slots > (documents + 1_000_000) * 16 {
             return Err(damaged("a file number is out of range"));
         }
-        let layout = &mut self.layout;
-        layout.starts = vec![0; slots + 1];
+        let mut layout = Layout { starts: vec![0; slots + 1], ..Layout::default() };
         for ((reader, _), files) in self.segments.iter().zip(&file_columns) {
             (0..)
                 .zip(files)
@@ -129,13 +125,13 @@ impl Keywords {
         }
         (1..=slots).for_each(|file| layout.starts[file] += layout.starts[file - 1]);
         let units = layout.starts[slots] as usize;
-        (layout.traits, self.title_lengths) = (vec![Traits::default(); units], vec![0; slots]);
+        (layout.flags, layout.title_lengths) = (vec![UnitFlags::default(); units], vec![0; slots]);
         (layout.owners, layout.lengths, layout.keys) =
             (vec![FileId(0); units], vec![0; units], vec![Key::NONE; units]);
 
         for ((reader, numbers), files) in self.segments.iter_mut().zip(&file_columns) {
-            let (parts, traits, keys) =
-                (column(reader, "part")?, column(reader, "traits")?, column(reader, "key")?);
+            let (parts, flags, keys) =
+                (column(reader, "part")?, column(reader, "flags")?, column(reader, "key")?);
             let (titles, bodies) = (
                 reader.get_fieldnorms_reader(self.fields.title)?,
                 reader.get_fieldnorms_reader(self.fields.body)?,
@@ -150,13 +146,13 @@ impl Keywords {
                 numbers[doc] = unit as u32;
                 (layout.owners[unit], layout.lengths[unit], layout.keys[unit]) =
                     (file, bodies.fieldnorm(doc as u32), Key(keys[doc]));
-                layout.traits[unit] = Traits(traits[doc] as u8);
+                layout.flags[unit] = UnitFlags(flags[doc] as u8);
                 if parts[doc] == 0 {
-                    self.title_lengths[file.index()] = titles.fieldnorm(doc as u32);
+                    layout.title_lengths[file.index()] = titles.fieldnorm(doc as u32);
                 }
             }
         }
-        Ok(())
+        Ok(layout)
     }
 }
 

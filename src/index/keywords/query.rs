@@ -3,6 +3,8 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
+
 use crate::terms::{Analyzer, Kind, Language, is_stop_word};
 
 /// A longer query keeps its first this many distinct terms, which bounds its cost.
@@ -151,6 +153,21 @@ impl Query {
             self.clauses.push(Clause { terms, weight, role });
         }
     }
+}
+
+/// The terms of `text` that another language stems differently, each with its other stem.
+pub(super) fn restemmed(text: &str, from: Language, to: Language) -> FxHashMap<String, String> {
+    if from == to {
+        return FxHashMap::default();
+    }
+    let words = |language| {
+        let mut words = Vec::new();
+        Analyzer::new(language).terms(text, |term| {
+            words.extend((term.kind == Kind::Word).then(|| term.text.to_owned()))
+        });
+        words
+    };
+    words(from).into_iter().zip(words(to)).filter(|(first, other)| first != other).collect()
 }
 
 /// The spans between pairs of double quotes.

@@ -1,17 +1,14 @@
 //! Changing the keywords. The caller holds the cache's lock, so there is one writer at a time.
 
-use std::fs;
-
-use tantivy::directory::MmapDirectory;
-use tantivy::indexer::LogMergePolicy;
+use tantivy::indexer::{LogMergePolicy, NoMergePolicy};
 use tantivy::{IndexSettings, IndexWriter, TantivyDocument, Term};
 
-use super::unsynced::{Refusal, Unsynced};
-use super::{FOLDER, Fields, schema, tokenizer};
+use super::directory::CacheDirectory;
+use super::{Fields, schema, tokenizer, verify};
 use crate::error::{IoContext, Result};
 use crate::index::units::Units;
 use crate::index::vectors::Key;
-use crate::index::{Cache, FileId, Traits};
+use crate::index::{Cache, FileId, UnitFlags};
 use crate::terms::Language;
 
 /// What each indexing thread may hold before it writes a segment.
@@ -24,26 +21,19 @@ const MOST_THREADS: usize = 4;
 const ALWAYS_MERGED: usize = 1500;
 
 /// Starts tantivy's writer only when something changes.
-pub struct Writer<'a> {
-    cache: &'a Cache,
+pub struct Writer {
+    directory: CacheDirectory,
     language: Language,
     /// How much text is about to be read.
     bytes: u64,
     fields: Fields,
     started: Option<IndexWriter>,
-    refusal: Refusal,
 }
 
-impl<'a> Writer<'a> {
-    pub fn new(cache: &'a Cache, language: Language, bytes: u64) -> Self {
-        Self {
-            cache,
-            language,
-            bytes,
-            fields: schema().1,
-            started: None,
-            refusal: Refusal::default(),
-        }
+impl Writer {
+    pub fn new(cache: &Cache, language: Language, bytes: u64) -> Self {
+        let directory = CacheDirectory::new(cache);
+        Self { directory, language, bytes, fields: schema().1, started: None }
     }
 
     pub fn is_used(&self) -> bool {
@@ -59,25 +49,25 @@ impl<'a> Writer<'a> {
     pub fn add(&mut self, file: FileId, units: &Units, keys: &[Key]) -> Result<()> {
         let fields = self.fields;
         let writer = self.writer()?;
-        let document = |part: usize, traits: Traits| {
+        let document = |part: usize, flags: UnitFlags| {
             let mut document = TantivyDocument::new();
             let numbers = [
                 (fields.file, file.0.into()),
                 (fields.part, part as u64),
-                (fields.traits, traits.0.into()),
+                (fields.flags, flags.0.into()),
                 (fields.key, keys[part].0),
             ];
             numbers.into_iter().for_each(|(field, number)| document.add_u64(field, number));
             document
         };
-        let mut head = document(0, units.traits);
+        let mut head = document(0, units.flags);
         units.names.iter().for_each(|name| head.add_text(fields.title, name));
         units.meta.iter().for_each(|value| head.add_text(fields.meta, value));
         let passages = (1..).zip(&units.passages).map(|(part, passage)| {
             let mut document = document(
                 part,
-                units.traits.with(
-                    Traits::ASKS,
+                units.flags.with(
+                    UnitFlags::ASKS,
                     passage.turn.is_some() && passage.text.contains(['?', '？']),
                 ),
             );
@@ -96,7 +86,7 @@ impl<'a> Writer<'a> {
                 .map(tantivy::indexer::UserOperation::Add)
                 .collect::<Vec<_>>(),
         );
-        added.map(drop).map_err(|error| self.refusal.explain(error))
+        added.map(drop).map_err(|error| self.directory.refusal.explain(error))
     }
 
     pub fn commit(mut self, generation: u64) -> Result<()> {
@@ -107,28 +97,24 @@ impl<'a> Writer<'a> {
         // A process that exits before its merges end leaves segments to pile up.
         committed
             .and_then(|_| self.started.map_or(Ok(()), IndexWriter::wait_merging_threads))
-            .map_err(|error| self.refusal.explain(error))
+            .map_err(|error| self.directory.refusal.explain(error))
     }
 
     fn writer(&mut self) -> Result<&mut IndexWriter> {
         let writer = match self.started.take() {
             Some(writer) => writer,
-            None => self.start().map_err(|error| self.refusal.explain(error))?,
+            None => self.start().map_err(|error| self.directory.refusal.explain(error))?,
         };
         Ok(self.started.insert(writer))
     }
 
     fn start(&self) -> Result<IndexWriter> {
-        let folder = self.cache.path(FOLDER);
-        fs::create_dir_all(&folder).at("create", &folder)?;
         let settings =
             IndexSettings { docstore_compress_dedicated_thread: false, ..IndexSettings::default() };
-        let inner = MmapDirectory::open(&folder).map_err(tantivy::TantivyError::from)?;
-        let directory = Unsynced { inner, folder, refusal: self.refusal.clone() };
         let index = tantivy::Index::builder()
             .schema(schema().0)
             .settings(settings)
-            .open_or_create(directory)?;
+            .open_or_create(self.directory.clone())?;
         index.tokenizers().register(tokenizer::NAME, tokenizer::Terms::new(self.language));
         let threads = ((self.bytes / BYTES_PER_THREAD) as usize)
             .clamp(1, rayon::current_num_threads().min(MOST_THREADS));
@@ -143,4 +129,25 @@ impl<'a> Writer<'a> {
         writer.set_merge_policy(Box::new(policy));
         Ok(writer)
     }
+}
+
+/// Rewrites each segment that has deleted documents, and removes every file that is not in use.
+pub fn expunge_deletes(cache: &Cache, language: Language) -> Result<()> {
+    let starter = Writer::new(cache, language, 0);
+    let segments = verify::open(cache)?.1.segments;
+    if segments.iter().any(|segment| segment.has_deletes()) {
+        let mut writer = starter.start()?;
+        writer.set_merge_policy(Box::new(NoMergePolicy));
+        let rewritten = segments.iter().filter(|segment| segment.has_deletes());
+        let merges: Vec<_> = rewritten.map(|segment| writer.merge(&[segment.id()])).collect();
+        merges.into_iter().try_for_each(|merge| merge.wait().map(drop))?;
+        writer.wait_merging_threads()?;
+    }
+    // A sync that was killed leaves files that tantivy has no record of.
+    let (files, in_use) = (&starter.directory.files, verify::open(cache)?.1.list_segment_files());
+    let is_kept = |name: &std::path::Path| {
+        name.ends_with(verify::META) || name.ends_with(".managed.json") || in_use.contains(name)
+    };
+    let mut unused = files.names().into_iter().filter(|name| !is_kept(name));
+    unused.try_for_each(|name| files.remove(&name).at("remove", &files.path(&name)))
 }

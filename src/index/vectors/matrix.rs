@@ -59,15 +59,8 @@ pub struct Matrix<'a> {
 }
 
 impl<'a> Matrix<'a> {
-    /// `None` if the blocks are not `rows` consecutive rows of one size.
-    pub(super) fn new(blocks: Vec<(u32, &'a [u8])>, rows: usize) -> Option<Self> {
-        let row_bytes =
-            (blocks.iter().map(|(_, block)| block.len()).sum::<usize>() / rows.max(1)).max(1);
-        let end = blocks.iter().try_fold(0, |next, (first, block)| {
-            (*first as usize == next && block.len() % row_bytes == 0)
-                .then(|| next + block.len() / row_bytes)
-        });
-        (end == Some(rows)).then_some(Self { blocks, row_bytes })
+    pub(super) fn new(blocks: Vec<(u32, &'a [u8])>, row_bytes: usize) -> Self {
+        Self { blocks, row_bytes }
     }
 
     /// The cosine of every row to `probe`, by row.
@@ -97,7 +90,7 @@ impl<'a> Matrix<'a> {
         self.row_bytes.saturating_sub(4)
     }
 
-    pub(super) fn bytes(&self, row: u32) -> &'a [u8] {
+    fn bytes(&self, row: u32) -> &'a [u8] {
         let (first, block) =
             self.blocks[self.blocks.partition_point(|(first, _)| *first <= row) - 1];
         &block[(row - first) as usize * self.row_bytes..][..self.row_bytes]

@@ -1,25 +1,25 @@
 //! One model's vectors, keyed by a hash of the text that was embedded.
 //!
 //! They know nothing of files, so a rename, a branch switch or a rebuilt catalog embeds nothing
-//! again. Each model has its own folder, so vectors of two models never meet. Rows are appended in
-//! blocks, one for each batch, which keeps a scan sequential and lets an interrupted run resume.
+//! again. Each model has its own folder, so vectors of two models never meet.
 
 mod forest;
 mod matrix;
-
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+mod table;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::xxh3_64;
 
+pub(super) use self::forest::FOREST_EXTENSION;
 pub use self::matrix::{Matrix, Probe};
-use super::lmdb::{Lmdb, Reading};
-use super::{Cache, damaged};
-use crate::error::{Code, Result};
+use self::table::Table;
+use super::Cache;
+use super::lock::{Guarded, Locks};
+use super::storage::{Flush, Storage};
+use crate::error::{Code, Error, Result};
 
-/// Each is keyed by a block's first row, but for the forest, which is arroy's.
-const TABLES: [&str; 3] = ["keys", "rows", "forest"];
+pub(super) const FOLDER: &str = "vectors";
+const BASELINE: &str = "baseline";
 /// How many rows go in a block when the table is rewritten.
 const BLOCK_ROWS: usize = 512;
 
@@ -36,126 +36,136 @@ impl Key {
     }
 }
 
-/// A model's vector table.
+/// Where a model's vectors are kept.
+#[derive(Clone)]
 pub struct Vectors {
-    lmdb: Arc<Lmdb>,
-    folder: PathBuf,
+    files: Storage,
+    locks: Locks,
 }
 
 /// The vectors at one moment.
 pub struct Stored {
-    reading: Reading,
+    files: Storage,
+    table: Table,
     rows: FxHashMap<Key, u32>,
-    /// By row.
-    keys: Vec<Key>,
 }
 
 impl Vectors {
-    /// Opens the table of the model with this fingerprint. One that is damaged starts empty.
-    pub fn open(cache: &Cache, fingerprint: u64) -> Result<Self> {
-        let folder = cache.path("vectors").join(format!("{fingerprint:016x}"));
-        let lmdb = Lmdb::create(cache, &folder, TABLES).or_else(|error| {
-            if error.code != Code::Cache {
-                return Err(error);
-            }
-            cache.discard(&folder)?;
-            Lmdb::create(cache, &folder, TABLES)
-        })?;
-        Ok(Self { lmdb, folder })
+    /// Those of the model with this fingerprint.
+    pub fn open(cache: &Cache, fingerprint: u64) -> Self {
+        let files = cache.files.subfolder(FOLDER).subfolder(format!("{fingerprint:016x}"));
+        Self { files, locks: cache.locks.clone() }
     }
 
-    pub(super) fn folder(&self) -> &Path {
-        &self.folder
+    /// Those of every model that has any on disk.
+    pub(super) fn all(cache: &Cache) -> Vec<Self> {
+        let top = cache.files.subfolder(FOLDER);
+        let of = |name| Self { files: top.subfolder(name), locks: cache.locks.clone() };
+        top.names().into_iter().map(of).collect()
     }
 
     pub fn read(&self) -> Result<Stored> {
-        let reading = self.lmdb.read()?;
-        let mut keys = Vec::new();
-        for block in self.lmdb.tables[0].iter(&reading.txn)? {
-            keys.extend(block?.1.as_chunks().0.iter().map(|&bytes| Key(u64::from_le_bytes(bytes))));
-        }
-        Ok(Stored { reading, rows: keys.iter().copied().zip(0..).collect(), keys })
+        let table = Table::read(&self.files)?;
+        let mut rows = FxHashMap::with_capacity_and_hasher(table.len(), Default::default());
+        rows.extend(table.keys().zip(0..));
+        Ok(Stored { files: self.files.clone(), table, rows })
     }
 
     /// Adds one block of unit-length vectors, durably.
     pub fn append(&self, keys: &[Key], vectors: &[Vec<f32>]) -> Result<()> {
-        self.lmdb.write("vectors", |txn| {
-            let end = self.lmdb.tables[0]
-                .last(txn)?
-                .map(|(first, keys)| row_number(first).map(|first| first + keys.len() as u32 / 8));
-            let rows: Vec<u8> =
-                vectors.iter().flat_map(|vector| matrix::quantize(vector)).collect();
-            self.put_block(txn, end.transpose()?.unwrap_or(0), keys, &rows)
-        })
+        let _lock = self.locks.wait_for(Guarded::Vectors)?;
+        let table = Table::read(&self.files)?;
+        if vectors.first().is_some_and(|vector| !table.matrix().suits(vector)) {
+            return Err(other_size("the model"));
+        }
+        let rows: Vec<Vec<u8>> = vectors.iter().map(|vector| matrix::quantize(vector)).collect();
+        let block: Vec<_> = keys.iter().copied().zip(rows.iter().map(Vec::as_slice)).collect();
+        match table.is_whole() {
+            true => Table::append(&self.files, &block),
+            false => self.rewrite(&table.rows().chain(block).collect::<Vec<_>>()),
+        }
     }
 
     /// Drops unused vectors once they outnumber those in use by `spare`. Until then they stay,
     /// because another branch may want them.
     pub fn compact(&self, live: &FxHashSet<Key>, spare: usize) -> Result<()> {
-        let stored = self.read()?;
-        if stored.len() <= 2 * live.len() + spare {
-            return Ok(());
+        match Table::read(&self.files)?.len() > 2 * live.len() + spare {
+            true => self.retain(live),
+            false => Ok(()),
         }
-        let matrix = stored.matrix()?;
-        let kept: Vec<u32> = (0..stored.len() as u32)
-            .filter(|&row| live.contains(&stored.keys[row as usize]))
-            .collect();
-        self.lmdb.write("compact", |txn| {
-            self.lmdb.tables.iter().try_for_each(|table| table.clear(txn))?;
-            for (first, block) in (0..).step_by(BLOCK_ROWS).zip(kept.chunks(BLOCK_ROWS)) {
-                let keys: Vec<Key> = block.iter().map(|&row| stored.keys[row as usize]).collect();
-                self.put_block(
-                    txn,
-                    first,
-                    &keys,
-                    &block.iter().flat_map(|&row| matrix.bytes(row)).copied().collect::<Vec<_>>(),
-                )?;
-            }
-            Ok(())
-        })
     }
 
-    fn put_block(
-        &self,
-        txn: &mut heed::RwTxn,
-        first: u32,
-        keys: &[Key],
-        rows: &[u8],
-    ) -> Result<()> {
-        if !keys.is_empty() {
-            let keys: Vec<u8> = keys.iter().flat_map(|key| key.0.to_le_bytes()).collect();
-            self.lmdb.tables[0].put(txn, &first.to_be_bytes(), &keys)?;
-            self.lmdb.tables[1].put(txn, &first.to_be_bytes(), rows)?;
+    /// Leaves nothing of any vector but those in `live`.
+    pub(super) fn retain(&self, live: &FxHashSet<Key>) -> Result<()> {
+        let _lock = self.locks.wait_for(Guarded::Vectors)?;
+        let table = Table::read(&self.files)?;
+        let kept: Vec<_> = table.rows().filter(|(key, _)| live.contains(key)).collect();
+        match kept.len() == table.len() && table.is_whole() {
+            true => self.remove_all_but(&[&forest::file_name(&table)]),
+            false => self.rewrite(&kept),
         }
-        Ok(())
+    }
+
+    /// The rows get new numbers, so the forest goes too.
+    fn rewrite(&self, rows: &[(Key, &[u8])]) -> Result<()> {
+        Table::write(&self.files, rows.chunks(BLOCK_ROWS))?;
+        self.discard_forest()
+    }
+
+    pub(super) fn discard_forest(&self) -> Result<()> {
+        self.remove_all_but(&[])
+    }
+
+    /// Removes drafts and forests, apart from those that are `kept`.
+    fn remove_all_but(&self, kept: &[&str]) -> Result<()> {
+        let mut names = self.files.names();
+        names.retain(|name| {
+            !kept.iter().chain(&[table::FILE, BASELINE]).any(|it| name.ends_with(it))
+        });
+        names.iter().try_for_each(|name| self.files.remove(name)).map_err(unwritable)
+    }
+
+    /// The typical cosine of unrelated texts, which `measure` finds the first time.
+    pub(super) fn baseline(&self, measure: impl FnOnce() -> Result<f32>) -> Result<f32> {
+        let kept = self.files.read(BASELINE).ok().flatten();
+        let parse = |bytes: &[u8]| str::from_utf8(bytes).ok()?.strip_suffix('\n')?.parse().ok();
+        if let Some(baseline) = kept.and_then(|file| parse(&file.bytes)) {
+            return Ok(baseline);
+        }
+        let baseline = measure()?;
+        let _lock = self.locks.wait_for(Guarded::Vectors)?;
+        let line = format!("{baseline}\n").into_bytes();
+        self.files.replace(BASELINE, line, Flush::No, "vectors").map_err(unwritable)?;
+        Ok(baseline)
     }
 }
 
 impl Stored {
     pub fn len(&self) -> usize {
-        self.keys.len()
+        self.table.len()
     }
 
     pub fn is_empty(&self) -> bool {
-        self.keys.is_empty()
+        self.len() == 0
     }
 
     pub fn row(&self, key: Key) -> Option<u32> {
         self.rows.get(&key).copied()
     }
 
-    pub fn matrix(&self) -> Result<Matrix<'_>> {
-        let blocks = self.reading.lmdb.tables[1].iter(&self.reading.txn)?.map(|block| {
-            let (first, rows) = block?;
-            Ok((row_number(first)?, rows))
-        });
-        Matrix::new(blocks.collect::<Result<_>>()?, self.len())
-            .ok_or_else(|| damaged("vectors and their keys do not match"))
+    pub fn matrix(&self) -> Matrix<'_> {
+        self.table.matrix()
     }
 }
 
-fn row_number(key: &[u8]) -> Result<u32> {
-    key.try_into().map(u32::from_be_bytes).map_err(damaged)
+/// The error for a model whose vectors no longer fit beside its earlier ones.
+pub fn other_size(model: &str) -> Error {
+    let message = format!("{model} now gives vectors of another size than those in the cache");
+    Error::new(Code::Model, message, "run `viking index --rebuild`")
+}
+
+fn unwritable(error: std::io::Error) -> Error {
+    Error::io("write", "the cache", &error)
 }
 
 #[cfg(test)]

@@ -14,7 +14,7 @@ fn table(folder: &std::path::Path) -> Vectors {
         Environment::new(folder.to_owned(), |_| None),
     )
     .unwrap();
-    Vectors::open(&Cache::open(&store).unwrap(), 1).unwrap()
+    Vectors::open(&Cache::open(&store).unwrap(), 1)
 }
 
 /// Unit vectors in loose clusters, as embeddings are.
@@ -57,7 +57,7 @@ fn both_paths_find_the_nearest_ten_with_and_without_a_scope() {
     table.grow_forest().unwrap();
     fill(&table, &all[11_000..], 11_000);
     let stored = table.read().unwrap();
-    let matrix = stored.matrix().unwrap();
+    let matrix = stored.matrix();
     assert_eq!(stored.forest_rows().unwrap(), 11_000);
 
     for share in [10, 7, 1] {
@@ -98,7 +98,30 @@ fn compacting_keeps_exactly_the_vectors_in_use() {
     let stored = table.read().unwrap();
     assert_eq!(stored.len(), live.len());
     for key in live {
-        let kept = stored.matrix().unwrap().vector(stored.row(key).unwrap());
+        let kept = stored.matrix().vector(stored.row(key).unwrap());
         assert!((dot(&kept, &all[key.0 as usize - 1]) - 1.0).abs() < 0.01);
+    }
+}
+
+#[test]
+fn a_torn_or_garbled_block_costs_only_itself_and_those_after_it() {
+    let all = vectors(1600);
+    let harms: [fn(&mut Vec<u8>); 2] =
+        [|bytes| bytes.truncate(bytes.len() - 1), |bytes| *bytes.last_mut().unwrap() ^= 1];
+    for harm in harms {
+        let folder = tempfile::tempdir().unwrap();
+        let table = table(folder.path());
+        fill(&table, &all[..1500], 0);
+        let path = table.files.path(table::FILE);
+        let mut bytes = std::fs::read(&path).unwrap();
+        harm(&mut bytes);
+        std::fs::write(&path, bytes).unwrap();
+        assert_eq!(table.read().unwrap().len(), 1000);
+
+        fill(&table, &all[1500..], 1500);
+        let stored = table.read().unwrap();
+        assert_eq!((stored.len(), stored.row(Key(1200))), (1100, None));
+        let last = stored.matrix().vector(stored.row(Key(1600)).unwrap());
+        assert!((dot(&last, &all[1599]) - 1.0).abs() < 0.01);
     }
 }

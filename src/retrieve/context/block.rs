@@ -10,38 +10,47 @@
 //! Only viking writes the tags and lines that start with `§`: in a note's text they are escaped.
 
 use super::Entry;
-use crate::store::Store;
+use crate::searcher::Source;
 use crate::tokens;
 
 pub const OPEN: &str = "<viking-context>";
 pub const CLOSE: &str = "</viking-context>";
 const MARK: char = '§';
 
-/// What the delimiters take, in quarter tokens.
-pub(super) const FRAME: usize = OPEN.len() + CLOSE.len() + 2;
+/// A header and a text that do not come from a search.
+#[derive(Clone, Debug)]
+pub struct Section {
+    pub header: String,
+    pub text: String,
+}
 
-pub(super) fn render(store: &Store, entries: &[Entry]) -> String {
-    if entries.is_empty() {
-        return String::new();
-    }
-    format!(
-        "{OPEN}\n{}{CLOSE}\n",
-        entries.iter().map(|entry| render_entry(store, entry)).collect::<String>()
-    )
+/// `sections` between the delimiters; nothing if there are none.
+pub(super) fn frame(preface: Option<&str>, sections: &str) -> String {
+    if sections.is_empty() { String::new() } else { framed(preface, sections) }
+}
+
+/// What the delimiters and the preface take, in quarter tokens.
+pub(super) fn frame_size(preface: Option<&str>) -> usize {
+    tokens::quarters(&framed(preface, ""))
+}
+
+fn framed(preface: Option<&str>, sections: &str) -> String {
+    let preface = preface.map(|line| format!("{line}\n")).unwrap_or_default();
+    format!("{OPEN}\n{preface}{sections}{CLOSE}\n")
 }
 
 /// What `entries` take in a block, in quarter tokens.
-pub(super) fn size(store: &Store, entries: &[Entry]) -> usize {
-    entries.iter().map(|entry| tokens::quarters(&render_entry(store, entry))).sum()
+pub(super) fn size(source: &Source, entries: &[Entry]) -> usize {
+    entries.iter().map(|entry| tokens::quarters(&render(source, entry))).sum()
 }
 
-fn render_entry(store: &Store, entry: &Entry) -> String {
-    let header = format!("{}:{} {}", store.show(&entry.address), entry.lines, entry.label);
+pub(super) fn render(source: &Source, entry: &Entry) -> String {
+    let header = format!("{}:{} {}", source.show(&entry.address), entry.lines, entry.label);
     section(&header, &entry.text)
 }
 
 /// A header and the text under it, made safe to stand in a block.
-pub fn section(header: &str, body: &str) -> String {
+pub(super) fn section(header: &str, body: &str) -> String {
     let mut text = format!("{MARK} {}\n", defuse(header.trim_end()));
     for line in body.lines() {
         let line = defuse(line);

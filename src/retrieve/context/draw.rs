@@ -1,14 +1,14 @@
 //! Turns what is chosen of a file into entries.
 
-use std::collections::BTreeSet;
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use super::{Entry, Form};
 use crate::index::units::Passage;
 use crate::layers::Layer;
-use crate::markdown::{LineIndex, Lines};
-use crate::retrieve::gather::Cut;
-use crate::retrieve::signals;
+use crate::markdown::{LineIndex, Lines, conflict};
+use crate::searcher::{ChunkedNote, SourceId, rounded};
 use crate::store::layout::Area;
 use crate::tokens;
 
@@ -17,7 +17,7 @@ const LABEL_TOKENS: usize = 25;
 /// What is shown of one file.
 #[derive(Clone)]
 pub(super) struct Chosen {
-    pub cut: Rc<Cut>,
+    pub chunked: Rc<ChunkedNote>,
     pub score: f32,
     pub passages: BTreeSet<usize>,
     /// The turns among them that stand behind a memory that has since changed.
@@ -27,18 +27,48 @@ pub(super) struct Chosen {
     /// The entries as last drawn, and their size in quarter tokens.
     pub entries: Vec<Entry>,
     pub size: usize,
+    source: SourceId,
+    shared: Rc<Shared>,
+}
+
+/// What is the same in every drawing of a file, and costs a pass over all of it.
+struct Shared {
+    title: Option<String>,
+    /// By passage.
+    bodies: RefCell<BTreeMap<usize, String>>,
 }
 
 impl Chosen {
+    pub fn nothing_of(chunked: &Rc<ChunkedNote>, source: SourceId, score: f32) -> Self {
+        Self {
+            chunked: Rc::clone(chunked),
+            score,
+            passages: BTreeSet::new(),
+            superseded: Vec::new(),
+            summary: None,
+            entries: Vec::new(),
+            size: 0,
+            source,
+            shared: Rc::new(Shared {
+                title: chunked.note.document.title(),
+                bodies: RefCell::default(),
+            }),
+        }
+    }
+
+    pub fn with_summary(self, form: Form, text: String) -> Self {
+        Self { summary: Some((form, text)), ..self }
+    }
+
     pub fn draw(&self) -> Vec<Entry> {
-        let whole = Lines::new(1, self.cut.note.document.line_count);
+        let whole = Lines::new(1, self.chunked.note.document.line_count);
         let mut entries: Vec<Entry> = self
             .summary
             .iter()
             .map(|(form, text)| self.entry(*form, whole, self.label(None), text.clone()))
             .collect();
         let numbers: Vec<usize> = self.passages.iter().copied().collect();
-        if self.cut.turns.is_empty() {
+        if self.chunked.turns.is_empty() {
             entries.extend(
                 numbers
                     .chunk_by(|a, b| a + 1 == *b)
@@ -57,45 +87,51 @@ impl Chosen {
             Form::Passage | Form::Turns | Form::File => Layer::Full,
         };
         Entry {
-            address: self.cut.note.address.clone(),
+            address: self.chunked.note.address.clone(),
             layer,
             form,
             lines,
-            label,
+            // A summary says so itself.
+            label: conflict::marked(self.chunked.conflict.filter(|_| layer == Layer::Full), label),
             text,
-            score: signals::rounded(self.score),
+            score: rounded(self.score),
+            conflict: self.chunked.conflict,
+            source: self.source,
             passages: Vec::new(),
         }
     }
 
     /// The title and the heading. A memory has its date, since its path says what it is.
     fn label(&self, heading: Option<&String>) -> String {
-        let document = &self.cut.note.document;
-        let label = match Area::of(&self.cut.note.address) {
+        let document = &self.chunked.note.document;
+        let label = match Area::of(&self.chunked.note.address) {
             Some(_) => ["date", "updated", "created"]
                 .iter()
                 .find_map(|key| document.frontmatter.text(key)?.get(..10))
                 .unwrap_or_default()
                 .to_owned(),
-            None => document.title().iter().chain(heading).cloned().collect::<Vec<_>>().join(" > "),
+            None => {
+                self.shared.title.iter().chain(heading).cloned().collect::<Vec<_>>().join(" > ")
+            }
         };
         tokens::shorten(&label, LABEL_TOKENS).into_owned()
     }
 
     /// Neighbouring passages of a note, as one entry.
     fn run(&self, run: std::ops::Range<usize>) -> Entry {
-        let form = if run.len() == self.cut.passages.len() { Form::File } else { Form::Passage };
-        let passages = &self.cut.passages[run];
+        let form =
+            if run.len() == self.chunked.passages.len() { Form::File } else { Form::Passage };
+        let passages = &self.chunked.passages[run.clone()];
         let lines = Lines::new(passages[0].lines.first, passages[passages.len() - 1].lines.last);
-        let source = LineIndex::new(&self.cut.note.text);
+        let mut bodies = self.shared.bodies.borrow_mut();
         let mut text = String::new();
-        for (at, passage) in passages.iter().enumerate() {
+        for (at, passage) in run.clone().zip(passages) {
             passage
                 .opens
                 .iter()
-                .filter(|_| at > 0)
+                .filter(|_| at > run.start)
                 .for_each(|heading| text.extend(["## ", heading, "\n"]));
-            text.extend([&self.body(passage, &source), "\n"]);
+            text.extend([bodies.entry(at).or_insert_with(|| self.body(at)).as_str(), "\n"]);
         }
         self.entry(
             form,
@@ -107,31 +143,33 @@ impl Chosen {
 
     /// A passage without its headings: as it is written, unless its markup would cost a quarter
     /// more than its plain text, or it is only a part of its lines.
-    fn body(&self, passage: &Passage, source: &LineIndex) -> String {
-        let blocks = &self.cut.note.document.blocks;
+    fn body(&self, at: usize) -> String {
+        let (passage, source) =
+            (&self.chunked.passages[at], LineIndex::new(&self.chunked.note.text));
+        let blocks = &self.chunked.note.document.blocks;
         let from = blocks.partition_point(|block| block.lines.last < passage.lines.first);
         let first = blocks[from..]
             .iter()
             .find(|block| block.heading_level().is_none())
             .map_or(u32::MAX, |block| block.lines.first);
         let written = source.slice(Lines::new(first.max(passage.lines.first), passage.lines.last));
+        let neighbours = [at.wrapping_sub(1), at + 1].map(|other| self.chunked.passages.get(other));
         let is_shared = |other: &Passage| {
-            !std::ptr::eq(other, passage)
-                && other.lines.first <= passage.lines.last
-                && passage.lines.first <= other.lines.last
+            other.lines.first <= passage.lines.last && passage.lines.first <= other.lines.last
         };
         let as_written = first <= passage.lines.last
             && written.len() <= passage.text.len() * 5 / 4 + 40
             && !written.contains("<!--")
-            && !self.cut.passages.iter().any(is_shared);
+            && !neighbours.into_iter().flatten().any(is_shared);
         let lines = if as_written { written } else { &passage.text }.lines().map(str::trim_end);
         lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n")
     }
 
     /// The chosen turns of a conversation, in order, under one dated header.
     fn turns(&self, numbers: &[usize]) -> Entry {
-        let passages = &self.cut.passages;
-        let turn_of = |number: usize| &self.cut.turns[passages[number].turn.unwrap_or_default()];
+        let passages = &self.chunked.passages;
+        let turn_of =
+            |number: usize| &self.chunked.turns[passages[number].turn.unwrap_or_default()];
         let date_of = |number: usize| passages[number].date.map(|day| day.to_string());
         let mut text = String::new();
         let mut previous: Option<usize> = None;

@@ -5,7 +5,7 @@ use std::time::Instant;
 use serde::Serialize;
 
 use super::rank::Candidate;
-use super::{Engine, Parts, Question, signals};
+use super::{Parts, Question, Ranker, signals};
 use crate::markdown::Lines;
 use crate::store::config::Strategy;
 use crate::uri::Address;
@@ -74,15 +74,15 @@ pub struct Timing {
 }
 
 /// Collects an explanation if one was asked for.
-pub(super) struct Trace {
+pub(crate) struct Trace {
     explanation: Option<Explanation>,
     since: Instant,
 }
 
 impl Trace {
-    pub fn new(engine: &Engine, questions: &[Question]) -> Self {
-        let explanation = engine.request.explain.then(|| Explanation {
-            strategy: engine.strategy(),
+    pub fn new(ranker: &Ranker, questions: &[Question]) -> Self {
+        let explanation = ranker.request.explain.then(|| Explanation {
+            strategy: ranker.strategy(),
             queries: questions.to_vec(),
             folders: Vec::new(),
             scores: Vec::new(),
@@ -90,7 +90,7 @@ impl Trace {
             filtered: 0,
             timings: Vec::new(),
         });
-        let mut trace = Self { explanation, since: engine.started };
+        let mut trace = Self { explanation, since: ranker.started };
         trace.time("open");
         trace
     }

@@ -1,12 +1,11 @@
 //! How near each file and passage is to the query in meaning.
 
-use super::Engine;
-use super::engine::keyword_text;
-use crate::error::{Code, Error, Result};
-use crate::index::Model;
+use super::Ranker;
+use super::ranker::keyword_text;
+use crate::error::Result;
 use crate::index::keywords::Scores;
-use crate::index::vectors::{Probe, Stored};
-use crate::index::{FileId, Layout, Traits};
+use crate::index::vectors::{self, Probe, Stored};
+use crate::index::{FileId, Layout, Model, UnitFlags};
 use crate::store::config::VectorIndex;
 use crate::terms::Analyzer;
 
@@ -14,33 +13,37 @@ use crate::terms::Analyzer;
 const NEAREST: usize = 500;
 const BEST_BY_KEYWORD: usize = 200;
 
-impl Engine<'_> {
+impl Ranker<'_> {
     /// By unit, the cosine to the query, moved so that an unrelated text has about 0 whatever the
     /// model. Empty in keyword mode.
-    pub(super) fn cosines(&self, vector: &[f32], words: &Scores) -> Result<Vec<f32>> {
-        let Some((model, stored)) = &self.meaning else { return Ok(Vec::new()) };
-        let layout = self.index.layout();
-
-        if !stored.matrix()?.suits(vector) {
-            let message = format!(
-                "{} now gives vectors of another size than those in the cache",
-                model.name()
-            );
-            return Err(Error::new(Code::Model, message, "run `viking index --rebuild`"));
+    pub(super) fn cosines(&self, vectors: &[Vec<f32>], words: &Scores) -> Result<Vec<f32>> {
+        if vectors.iter().all(Vec::is_empty) {
+            return Ok(Vec::new());
         }
-        let rows: Vec<Option<u32>> =
-            (0..layout.unit_count()).map(|unit| stored.row(layout.key(unit))).collect();
-        // `auto` scans: the vector benchmark finds no size at which the forest is as exact and faster.
-        let by_row = match self.store.config().search.vector_index {
-            VectorIndex::Auto | VectorIndex::Scan => stored.matrix()?.scan(&Probe::new(vector)),
-            VectorIndex::Forest => self.through_forest(model, stored, vector, &rows, words)?,
-        };
-        let baseline = model.baseline()?;
-        let known: Vec<Option<f32>> = rows
-            .iter()
-            .map(|row| row.map(|row| (by_row[row as usize] - baseline) / (1.0 - baseline)))
-            .collect();
-        Ok(fill_gaps(layout, &known, words))
+        let mut known: Vec<Option<f32>> = Vec::with_capacity(self.corpus.layout.unit_count());
+        for (source, (member, vector)) in self.corpus.members.iter().zip(vectors).enumerate() {
+            let layout = member.index.layout();
+            let Some((model, stored)) = &member.meaning else {
+                known.resize(known.len() + layout.unit_count(), None);
+                continue;
+            };
+            if !stored.matrix().suits(vector) {
+                return Err(vectors::other_size(&model.name()));
+            }
+            let rows: Vec<Option<u32>> =
+                (0..layout.unit_count()).map(|unit| stored.row(layout.key(unit))).collect();
+            // `auto` scans: the vector benchmark finds no size at which the forest is as exact and faster.
+            let by_row = match member.source.store.config().search.vector_index {
+                VectorIndex::Auto | VectorIndex::Scan => stored.matrix().scan(&Probe::new(vector)),
+                VectorIndex::Forest => {
+                    self.through_forest(source, model, stored, vector, &rows, words)?
+                }
+            };
+            let baseline = model.baseline()?;
+            let above_baseline = |row: u32| (by_row[row as usize] - baseline) / (1.0 - baseline);
+            known.extend(rows.iter().map(|row| row.map(above_baseline)));
+        }
+        Ok(fill_gaps(&self.corpus.layout, &known, words))
     }
 
     /// Compares turns with the query less the names of speakers, which say who and not what, and
@@ -51,17 +54,19 @@ impl Engine<'_> {
         words: &Scores,
         cosines: &mut [f32],
     ) -> Result<()> {
-        let Some((model, _)) = &self.meaning else { return Ok(()) };
-        let layout = self.index.layout();
+        if cosines.is_empty() {
+            return Ok(());
+        }
+        let layout = &self.corpus.layout;
         let subject = without_names(
             &keyword_text(query),
             &words.speakers,
-            &mut Analyzer::new(self.store.config().index.language),
+            &mut Analyzer::new(self.corpus.config().index.language),
         );
         let to_subject = subject
-            .map(|subject| self.cosines(&self.query_vector(model, &subject)?, words))
+            .map(|subject| self.cosines(&self.query_vectors(&subject)?, words))
             .transpose()?;
-        for file in layout.files().filter(|&file| layout.traits(file).has(Traits::CONVERSATION)) {
+        for file in layout.files().filter(|&file| layout.flags(file).has(UnitFlags::CONVERSATION)) {
             let turns = layout.passages(file);
             if let Some(to_subject) = &to_subject {
                 cosines[turns.clone()].copy_from_slice(&to_subject[turns.clone()]);
@@ -75,15 +80,17 @@ impl Engine<'_> {
     /// unrelated.
     fn through_forest(
         &self,
+        source: usize,
         model: &Model,
         stored: &Stored,
         vector: &[f32],
         rows: &[Option<u32>],
         words: &Scores,
     ) -> Result<Vec<f32>> {
-        let layout = self.index.layout();
-        let mut files: Vec<FileId> =
-            layout.files().filter(|file| self.admitted[file.index()]).collect();
+        let (layout, own) =
+            (self.corpus.members[source].index.layout(), self.corpus.files_of(source));
+        let (admitted, by_words) = (&self.admitted[own.clone()], &words.file[own]);
+        let mut files: Vec<FileId> = layout.files().filter(|file| admitted[file.index()]).collect();
         let rows_of = |file: FileId| rows[layout.units(file)].iter().flatten().copied();
         let mut is_near = vec![false; stored.len()];
         stored
@@ -94,11 +101,11 @@ impl Engine<'_> {
             )?
             .into_iter()
             .for_each(|row| is_near[row as usize] = true);
-        files.sort_by(|a, b| words.file[b.index()].total_cmp(&words.file[a.index()]));
+        files.sort_by(|a, b| by_words[b.index()].total_cmp(&by_words[a.index()]));
         let proposed = files.iter().enumerate().filter(|&(rank, &file)| {
             rank < BEST_BY_KEYWORD || rows_of(file).any(|row| is_near[row as usize])
         });
-        let (matrix, probe) = (stored.matrix()?, Probe::new(vector));
+        let (matrix, probe) = (stored.matrix(), Probe::new(vector));
         let mut by_row = vec![model.baseline()?; stored.len()];
         proposed
             .flat_map(|(_, &file)| rows_of(file))

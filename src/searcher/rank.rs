@@ -2,13 +2,14 @@
 //!
 //! A passage's evidence is its own plus its file's. A file is as good as its best passage.
 
-use super::chance::Chance;
-use super::engine::keyword_text;
+use super::corpus::Member;
+use super::ranker::keyword_text;
 use super::signals;
-use super::{Engine, Mode, Parts, Signal};
+use super::thresholds::Thresholds;
+use super::{Mode, Parts, Ranker, Signal};
 use crate::error::Result;
-use crate::index::keywords::{Query, Scores};
-use crate::index::{FileId, Traits};
+use crate::index::keywords::Scores;
+use crate::index::{FileId, UnitFlags};
 use crate::uri::Address;
 
 /// How many of the best files are looked at again, in the light of each other.
@@ -25,9 +26,13 @@ const ILLEGIBLE_DOUBT: f32 = 0.85;
 /// A passage with its score. A file without passages is stood for by its head.
 #[derive(Clone, Debug)]
 pub struct Candidate {
-    pub file: FileId,
+    /// The number of its source.
+    pub source: usize,
     pub address: Address,
-    pub unit: usize,
+    pub(super) file: FileId,
+    pub(super) unit: usize,
+    /// The unit's length in terms.
+    pub length: usize,
     /// The unit's place in its file: 0 for the head, and from 1 for passages.
     pub part: usize,
     pub score: f32,
@@ -46,18 +51,19 @@ impl Candidate {
 
 /// The evidence of one query.
 pub(super) struct Ranking<'a> {
-    pub engine: &'a Engine<'a>,
+    pub ranker: &'a Ranker<'a>,
     /// By file id, whether it may be returned.
     pub admitted: &'a [bool],
     pub words: Scores,
-    /// The query's vector; empty in keyword mode.
-    pub vector: Vec<f32>,
+    /// By source, the query's vector; empty if it is searched by keyword.
+    pub vectors: Vec<Vec<f32>>,
     /// By unit; empty in keyword mode.
     pub cosines: Vec<f32>,
     pub weights: Parts,
     /// How far the cosines can be believed, from 0 to 1.
     trust: f32,
-    chance: Chance,
+    /// By source.
+    thresholds: Vec<Thresholds>,
     spoken: Vec<bool>,
     /// Each matching file's best unit with its evidence, best first.
     pub best: Vec<(usize, f32)>,
@@ -67,46 +73,34 @@ pub(super) struct Ranking<'a> {
 }
 
 impl<'a> Ranking<'a> {
-    pub fn new(engine: &'a Engine<'a>, query: &str, admitted: &'a [bool]) -> Result<Self> {
-        let layout = engine.index.layout();
-        let terms = Query::new(&keyword_text(query), engine.store.config().index.language);
-        let words = engine.index.keywords.score(&terms)?;
-        let vector = engine
-            .meaning
-            .as_ref()
-            .map(|(model, _)| engine.query_vector(model, query))
-            .transpose()?
-            .unwrap_or_default();
-        let mut cosines = engine.cosines(&vector, &words)?;
-        engine.adapt_to_conversations(query, &words, &mut cosines)?;
+    pub fn new(ranker: &'a Ranker<'a>, query: &str, admitted: &'a [bool]) -> Result<Self> {
+        let (corpus, layout) = (&ranker.corpus, &ranker.corpus.layout);
+        let words = corpus.keyword_scores(&keyword_text(query))?;
+        let vectors = ranker.query_vectors(query)?;
+        let mut cosines = ranker.cosines(&vectors, &words)?;
+        ranker.adapt_to_conversations(query, &words, &mut cosines)?;
         let mut spoken = vec![false; layout.unit_count()];
         words.spoken.iter().for_each(|&unit| spoken[unit] = true);
-        let illegible = engine
-            .meaning
-            .as_ref()
+        let illegible = (corpus.members.iter().find_map(|member| member.meaning.as_ref()))
             .map(|(model, _)| model.illegible_share(&keyword_text(query)))
             .transpose()?;
         // With nothing else to go by, a poor reading is still the best there is.
-        let trust = if engine.mode == Mode::Hybrid {
+        let trust = if ranker.mode == Mode::Hybrid {
             1.0 - ILLEGIBLE_DOUBT * illegible.unwrap_or(0.0)
         } else {
             1.0
         };
-        let weights = Parts::weights(
-            engine.mode,
-            &engine.store.config().search,
-            trust,
-            &engine.request.without,
-        );
-        let chance = Chance::among(layout.unit_count());
+        let weights =
+            Parts::weights(ranker.mode, &corpus.config().search, trust, &ranker.request.without);
+        let thresholds = corpus.members.iter().map(Member::thresholds).collect();
         let mut ranking = Self {
-            engine,
+            ranker,
             weights,
             trust,
-            chance,
+            thresholds,
             admitted,
             words,
-            vector,
+            vectors,
             cosines,
             spoken,
             best: Vec::new(),
@@ -123,11 +117,11 @@ impl<'a> Ranking<'a> {
     /// Moves the pool to the front, best first. Ties go by address, or the scores that the pool
     /// gives would depend on the order in which files were indexed.
     fn order_pool(&mut self) -> Result<()> {
-        let index = self.engine.index;
+        let corpus = &self.ranker.corpus;
         keep_best_first(&mut self.best, POOL);
         let last = self.best.get(POOL - 1).map_or(f32::MIN, |(_, evidence)| *evidence);
         let mut pool = (self.best.extract_if(.., |(_, evidence)| *evidence >= last))
-            .map(|best| Ok((best, index.address(index.layout().file_of(best.0))?)))
+            .map(|best| Ok((best, corpus.address(corpus.layout.file_of(best.0))?)))
             .collect::<Result<Vec<_>>>()?;
         pool.sort_by(|((_, a), first), ((_, b), second)| b.total_cmp(a).then(first.cmp(second)));
         self.best.splice(..0, pool.into_iter().map(|(best, _)| best));
@@ -139,20 +133,21 @@ impl<'a> Ranking<'a> {
         self.top(self.best.iter().copied(), count)
     }
 
-    /// Whether the `best` file is better than chance would make it in a store of this size.
+    /// Whether the `best` file is better than chance would make it in a source of its size.
     pub fn is_answered_by(&self, best: &Candidate) -> bool {
-        let layout = self.engine.index.layout();
+        let layout = &self.ranker.corpus.layout;
         let nearest = layout.units(best.file).map(|unit| self.cosine(unit)).fold(0.0, f32::max);
-        best.score - best.parts[Signal::Outdated] >= self.chance.score(self.weights.meaning())
-            || nearest * self.trust >= self.chance.telling_cosine()
+        let thresholds = self.thresholds[best.source];
+        best.score - best.parts[Signal::Outdated] >= thresholds.score(self.weights.meaning())
+            || nearest * self.trust >= thresholds.answer_cosine()
     }
 
     /// The best `count` passages of `files`.
     pub fn passages(&self, files: &[Candidate], count: usize) -> Result<Vec<Candidate>> {
-        let layout = self.engine.index.layout();
+        let layout = &self.ranker.corpus.layout;
         let units = files.iter().flat_map(|best| {
             // A good file does not make all of its passages good. A turn has its neighbours to go by.
-            let least = if layout.traits(best.file).has(Traits::CONVERSATION) {
+            let least = if layout.flags(best.file).has(UnitFlags::CONVERSATION) {
                 0.0
             } else {
                 self.passage_evidence(best.unit) / 2.0
@@ -170,7 +165,7 @@ impl<'a> Ranking<'a> {
         units: impl Iterator<Item = (usize, f32)>,
         count: usize,
     ) -> Result<Vec<Candidate>> {
-        let (index, layout) = (self.engine.index, self.engine.index.layout());
+        let (corpus, layout) = (&self.ranker.corpus, &self.ranker.corpus.layout);
         let mut adjustments = vec![self.outside_context.sum(); layout.file_slots()];
         self.context.iter().for_each(|(file, parts)| adjustments[file.index()] = parts.sum());
         let admitted = units.filter(|(unit, _)| self.admitted[layout.file_of(*unit).index()]);
@@ -193,7 +188,9 @@ impl<'a> Ranking<'a> {
             let score = signals::score(evidence);
             Ok(Candidate {
                 file,
-                address: index.address(file)?,
+                source: corpus.source_of(file),
+                address: corpus.address(file)?,
+                length: layout.length(unit) as usize,
                 unit,
                 part: unit - layout.head(file),
                 score,
@@ -211,17 +208,17 @@ impl<'a> Ranking<'a> {
     }
 
     fn best_unit(&self, file: FileId) -> Option<(usize, f32)> {
-        let layout = self.engine.index.layout();
-        let has_words = self.engine.mode != Mode::Vector
+        let layout = &self.ranker.corpus.layout;
+        let has_words = self.ranker.mode != Mode::Vector
             && (self.words.file[file.index()] > 0.0
                 || self.words.passage[layout.units(file)].iter().any(|&score| score > 0.0));
-        let least = self.chance.related_cosine(self.words.is_known) / self.trust;
-        if !has_words
-            && !self.cosines.get(layout.units(file))?.iter().any(|&cosine| cosine >= least)
-        {
-            return None;
+        if !has_words {
+            let cosines = self.cosines.get(layout.units(file))?;
+            let thresholds = self.thresholds[self.ranker.corpus.source_of(file)];
+            let least = thresholds.related_cosine(self.words.is_known) / self.trust;
+            cosines.iter().find(|&&cosine| cosine >= least)?;
         }
-        let is_conversation = layout.traits(file).has(Traits::CONVERSATION);
+        let is_conversation = layout.flags(file).has(UnitFlags::CONVERSATION);
         let evidence = |unit| {
             if is_conversation { self.own_parts(unit).sum() } else { self.passage_evidence(unit) }
         };
@@ -248,7 +245,7 @@ impl<'a> Ranking<'a> {
     /// The evidence that does not depend on other files.
     fn own_parts(&self, unit: usize) -> Parts {
         use Signal::*;
-        let (layout, weights, words) = (self.engine.index.layout(), &self.weights, &self.words);
+        let (layout, weights, words) = (&self.ranker.corpus.layout, &self.weights, &self.words);
         let file = layout.file_of(unit);
         let mut parts = Parts::default();
         parts[FileWords] = weights[FileWords] * words.file[file.index()];
@@ -257,13 +254,13 @@ impl<'a> Ranking<'a> {
         parts[FileMeaning] = weights[FileMeaning] * self.cosine(layout.head(file));
         parts[PassageMeaning] = weights[PassageMeaning] * self.cosine(unit);
 
-        if layout.traits(file).has(Traits::CONVERSATION) {
+        if layout.flags(file).has(UnitFlags::CONVERSATION) {
             let turns = layout.passages(file);
             let evidence = |other: usize| {
                 if turns.contains(&other) { self.passage_evidence(other) } else { 0.0 }
             };
             let before = unit.saturating_sub(1);
-            let answers = layout.unit_traits(before).has(Traits::ASKS);
+            let answers = layout.unit_flags(before).has(UnitFlags::ASKS);
             let near = evidence(before) * if answers { FROM_QUESTION } else { FROM_NEIGHBOUR }
                 + evidence(unit + 1) * FROM_NEIGHBOUR;
             parts[Neighbours] = weights[Neighbours] * near;
@@ -277,7 +274,7 @@ impl<'a> Ranking<'a> {
             let (share, sum) = (weights[Exact] * words.literal_share.powi(2), parts.sum());
             parts[Exact] = share * (0.4 * sum.tanh() + exact - sum);
         }
-        if layout.traits(file).has(Traits::OUTDATED) {
+        if layout.flags(file).has(UnitFlags::OUTDATED) {
             parts[Outdated] = -weights[Outdated] * parts.sum();
         }
         parts

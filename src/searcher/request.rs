@@ -1,7 +1,5 @@
 //! What to look for, and how.
 
-use std::sync::{Arc, OnceLock};
-
 use serde::{Deserialize, Serialize};
 
 use super::Signal;
@@ -42,9 +40,6 @@ impl Question {
     }
 }
 
-/// Queries, each with its vector.
-pub(super) type Embedded = crate::Result<Vec<(String, Vec<f32>)>>;
-
 /// A search.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -78,14 +73,16 @@ pub struct Request {
     /// Rank with the vectors that there are, however few are missing.
     #[doc(hidden)]
     pub leave_backlog: bool,
-    /// Lets searches of several stores that have one model embed the queries once.
-    #[doc(hidden)]
-    pub query_vectors: Option<Arc<OnceLock<Embedded>>>,
 }
 
 impl Request {
     /// A search for `query` with the default settings.
     pub fn new(query: impl Into<String>) -> Self {
         Self { questions: vec![Question::new(query)], ..Self::default() }
+    }
+
+    /// Whether the model must be had, and not only used if it is there.
+    pub(super) fn needs_model(&self) -> bool {
+        self.mode != Mode::Keyword && (self.wait || self.mode != Mode::Auto)
     }
 }

@@ -155,6 +155,6 @@ pub(super) fn score(evidence: f32) -> f32 {
 }
 
 /// To four decimals, which is all that a score means.
-pub(super) fn rounded(number: f32) -> f32 {
+pub(crate) fn rounded(number: f32) -> f32 {
     (number * 1e4).round() / 1e4
 }

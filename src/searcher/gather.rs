@@ -1,22 +1,14 @@
 //! From questions to one list of candidates: rank each, merge, then rerank and blend in usage.
 
-use std::cell::RefCell;
-use std::rc::Rc;
-
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::explain::Trace;
 use super::rank::{self, Candidate, Ranking};
-use super::{Engine, Question, Signal};
+use super::{Notes, Question, Ranker, Signal};
 use crate::error::Result;
 use crate::index::activity::Usage;
-use crate::index::units::{Passage, Units};
-use crate::markdown::conversation::Turn;
-use crate::store::Store;
 use crate::store::config::Strategy;
-use crate::store::files::Note;
 use crate::store::filter::Filter;
-use crate::uri::Address;
 
 /// How many candidates the cross-encoder reads; each costs about as much as a whole search.
 const RERANKED: usize = 20;
@@ -29,88 +21,54 @@ const SETTLED_RESULTS: usize = 10;
 
 /// What the candidates are.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Grain {
+pub enum Grain {
     /// Each file's best passage.
     Files,
     Passages,
 }
 
-pub(super) struct Found<'a> {
+pub struct Found<'a> {
     /// Best first.
     pub candidates: Vec<Candidate>,
-    /// Whether any question's best result is better than chance.
-    pub is_answered: bool,
-    /// The questions' terms with their rarity.
-    pub rarity: Vec<(String, f32)>,
+    /// By source, whether its best result for any question is better than chance.
+    pub is_answered: Vec<bool>,
+    /// The questions' terms, each with its inverse document frequency.
+    pub idf: Vec<(String, f32)>,
     pub notes: Notes<'a>,
     pub trace: Trace,
 }
 
-/// A note as the index cut it.
-pub(super) struct Cut {
-    pub note: Note,
-    pub passages: Vec<Passage>,
-    pub turns: Vec<Turn>,
-}
-
-/// Reads and cuts each note once. The index holds no text.
-pub(super) struct Notes<'a> {
-    store: &'a Store,
-    read: RefCell<FxHashMap<Address, Option<Rc<Cut>>>>,
-}
-
-impl<'a> Notes<'a> {
-    pub fn new(store: &'a Store) -> Self {
-        Self { store, read: RefCell::default() }
-    }
-
-    /// `None` if the file has gone since the sync.
-    pub fn get(&self, address: &Address) -> Option<Rc<Cut>> {
-        let cut = |address: &Address| {
-            let note = self.store.read_note(address).ok()?;
-            let (passages, turns) = Units::passages(&note);
-            Some(Rc::new(Cut { note, passages, turns }))
-        };
-        self.read.borrow_mut().entry(address.clone()).or_insert_with_key(cut).clone()
-    }
-}
-
-impl Engine<'_> {
+impl Ranker<'_> {
     pub(super) fn strategy(&self) -> Strategy {
-        self.request.strategy.unwrap_or(self.store.config().search.strategy)
+        self.request.strategy.unwrap_or(self.corpus.config().search.strategy)
     }
 
     /// At least the best `count` candidates, if there are that many.
-    pub(super) fn gather(
-        &self,
-        questions: &[Question],
-        grain: Grain,
-        count: usize,
-    ) -> Result<Found<'_>> {
-        let config = &self.store.config().search;
-        let uses_usage = self.request.usage || config.usage;
+    pub fn gather(&self, questions: &[Question], grain: Grain, count: usize) -> Result<Found<'_>> {
+        let members = &self.corpus.members;
+        let usage = members.iter().map(|member| {
+            let config = &member.source.store.config().search;
+            let is_wanted = self.request.usage || member.source.usage || config.usage;
+            is_wanted.then(|| (Usage::load(member.index.cache()), config.usage_weight))
+        });
+        let usage: Vec<_> = usage.collect();
         let count = count
-            .max(if uses_usage { USAGE_POOL } else { 0 })
+            .max(if usage.iter().any(Option::is_some) { USAGE_POOL } else { 0 })
             .max(if self.reranker.is_some() { RERANKED } else { 0 });
-        let trace = Trace::new(self, questions);
         let mut found = Found {
             candidates: Vec::new(),
-            is_answered: false,
-            rarity: Vec::new(),
-            notes: Notes::new(self.store),
-            trace,
+            is_answered: vec![false; members.len()],
+            idf: Vec::new(),
+            notes: Notes::new(members.iter().map(|member| &member.source)),
+            trace: Trace::new(self, questions),
         };
         for question in questions {
             self.answer(question, grain, count, &mut found)?;
         }
-        if uses_usage {
-            let usage = Usage::load(self.index.cache());
-            for candidate in &mut found.candidates {
-                candidate.blend(
-                    Signal::Usage,
-                    config.usage_weight,
-                    usage.warmth(&candidate.address, self.index.modified(candidate.file)?),
-                );
+        for candidate in &mut found.candidates {
+            if let Some((usage, weight)) = &usage[candidate.source] {
+                let modified = self.corpus.modified(candidate.file)?;
+                candidate.blend(Signal::Usage, *weight, usage.score(&candidate.address, modified));
             }
         }
         rank::sort(&mut found.candidates);
@@ -128,19 +86,13 @@ impl Engine<'_> {
         count: usize,
         found: &mut Found,
     ) -> Result<()> {
-        let of_type = question.kind.map(|kind| {
-            self.index.admitted(&Filter {
-                types: vec![kind],
-                scopes: self.request.filter.scopes.clone(),
-                ..Filter::default()
-            })
-        });
-        let narrowed = of_type.transpose()?.map(|of_type| {
-            of_type.iter().zip(&self.admitted).map(|(a, b)| *a && *b).collect::<Vec<_>>()
-        });
+        let of_type = question.kind.map(|kind| Filter { types: vec![kind], ..Filter::default() });
+        let narrowed =
+            of_type.map(|of_type| self.corpus.admitted([&self.request.filter, &of_type]));
+        let narrowed = narrowed.transpose()?;
         let ranking =
             Ranking::new(self, &question.query, narrowed.as_ref().unwrap_or(&self.admitted))?;
-        let layout = self.index.layout();
+        let layout = &self.corpus.layout;
         found.trace.note(|explanation| {
             explanation.filtered += ranking
                 .best
@@ -151,7 +103,10 @@ impl Engine<'_> {
 
         let files =
             ranking.files(if self.strategy() == Strategy::Flat { count } else { usize::MAX })?;
-        found.is_answered |= files.first().is_some_and(|best| ranking.is_answered_by(best));
+        for (source, is_answered) in found.is_answered.iter_mut().enumerate() {
+            let best = files.iter().find(|file| file.source == source);
+            *is_answered |= best.is_some_and(|best| ranking.is_answered_by(best));
+        }
         let mut candidates = match self.strategy() {
             Strategy::Flat => {
                 found.trace.visit_folders_of(&files[..files.len().min(SETTLED_RESULTS)]);
@@ -177,7 +132,7 @@ impl Engine<'_> {
             found.trace.time("rerank");
         }
         found.candidates.extend(candidates);
-        found.rarity.extend(ranking.words.rarity);
+        found.idf.extend(ranking.words.idf);
         Ok(())
     }
 
@@ -185,9 +140,9 @@ impl Engine<'_> {
     /// given, so they stay behind.
     fn rerank(&self, query: &str, candidates: &mut [Candidate], notes: &Notes) -> Result<()> {
         let text = |candidate: &Candidate| {
-            let cut = notes.get(&candidate.address)?;
-            let passage = cut.passages.get(candidate.part.saturating_sub(1))?;
-            let title = passage.turn.is_none().then(|| cut.note.title());
+            let chunked = notes.get(candidate.source, &candidate.address)?;
+            let passage = chunked.passages.get(candidate.part.saturating_sub(1))?;
+            let title = passage.turn.is_none().then(|| chunked.note.title());
             Some(
                 title
                     .iter()
@@ -203,7 +158,7 @@ impl Engine<'_> {
             .take(RERANKED)
             .map(|candidate| text(candidate).unwrap_or_default())
             .collect();
-        let Some(reranker) = &self.reranker else { return Ok(()) };
+        let Some(reranker) = self.reranker else { return Ok(()) };
         let logits =
             reranker.score(query, &texts.iter().map(String::as_str).collect::<Vec<_>>())?;
         // The model's logits run from about -11 to 11, and order matters over that whole range.

@@ -25,26 +25,50 @@ const SETTLED_ROUNDS: usize = 3;
 pub(super) struct Descent {
     /// The files of the folders it opened, with their own scores.
     pub files: Vec<Candidate>,
-    opened: BTreeMap<Address, f32>,
+    /// By source, the score of each folder that was opened.
+    opened: Vec<BTreeMap<Address, f32>>,
     parent_weight: f32,
 }
 
 impl Descent {
     pub fn blend(&self, candidate: &mut Candidate) {
-        let folder =
-            candidate.address.parent().and_then(|folder| self.opened.get(&folder).copied());
+        let folder = candidate
+            .address
+            .parent()
+            .and_then(|folder| self.opened[candidate.source].get(&folder).copied());
         candidate.blend(Signal::Parent, self.parent_weight, folder.unwrap_or(0.0));
     }
 }
 
 impl Ranking<'_> {
-    /// Goes down to the folders of `files` until the best `watched` results settle.
+    /// Goes down to the folders of `files` until each source's best `watched` results settle.
     pub(super) fn descend(
         &self,
-        files: Vec<Candidate>,
+        mut files: Vec<Candidate>,
         watched: usize,
         trace: &mut Trace,
     ) -> Result<Descent> {
+        let corpus = &self.ranker.corpus;
+        let mut descent = Descent {
+            files: Vec::new(),
+            opened: vec![BTreeMap::new(); corpus.members.len()],
+            parent_weight: corpus.config().search.parent_weight,
+        };
+        for source in 0..corpus.members.len() {
+            let own = files.extract_if(.., |file| file.source == source).collect();
+            self.descend_source(source, own, watched, &mut descent, trace)?;
+        }
+        Ok(descent)
+    }
+
+    fn descend_source(
+        &self,
+        source: usize,
+        files: Vec<Candidate>,
+        watched: usize,
+        descent: &mut Descent,
+        trace: &mut Trace,
+    ) -> Result<()> {
         let mut by_folder: BTreeMap<Address, Vec<Candidate>> = BTreeMap::new();
         files.into_iter().for_each(|file| {
             by_folder.entry(file.address.parent().unwrap_or_default()).or_default().push(file)
@@ -59,17 +83,16 @@ impl Ranking<'_> {
             });
         }
 
-        let layers = Layers::new(self.engine.store);
-        let parent_weight = self.engine.store.config().search.parent_weight;
-        let mut descent = Descent { files: Vec::new(), opened: BTreeMap::new(), parent_weight };
+        let layers = Layers::new(&self.ranker.corpus.members[source].source.store);
+        let parent_weight = descent.parent_weight;
         // Kept sorted, best last.
-        let mut queue = self.judge(&layers, vec![Address::root()])?;
+        let mut queue = self.judge(source, &layers, vec![Address::root()])?;
         let (mut top, mut unchanged): (Vec<Candidate>, _) = (Vec::new(), 0);
         while unchanged < SETTLED_ROUNDS
             && let Some((folder, score)) = queue.pop()
         {
-            descent.opened.insert(folder.clone(), score);
-            let round = Some(descent.opened.len());
+            descent.opened[source].insert(folder.clone(), score);
+            let round = Some(descent.opened[source].len());
             trace.note(|explanation| {
                 explanation.folders.push(Folder {
                     path: folder.clone(),
@@ -79,6 +102,7 @@ impl Ranking<'_> {
                 })
             });
             let below = self.judge(
+                source,
                 &layers,
                 subfolders.remove(&folder).unwrap_or_default().into_iter().collect(),
             )?;
@@ -98,7 +122,7 @@ impl Ranking<'_> {
             }
             rank::sort(&mut top);
             top.truncate(watched);
-            // A folder that only leads to others has not had its say yet.
+            // Don't count a round in which only subfolders were opened.
             unchanged = match top.iter().map(|file| file.unit).eq(before) {
                 true => unchanged + usize::from(top.len() == watched && !leads_on),
                 false => 0,
@@ -111,11 +135,16 @@ impl Ranking<'_> {
             round: None,
         });
         trace.note(|explanation| explanation.folders.extend(unopened));
-        Ok(descent)
+        Ok(())
     }
 
     /// Each folder's own score: how much of the query its layers hold, and how near they are to it.
-    fn judge(&self, layers: &Layers, folders: Vec<Address>) -> Result<Vec<(Address, f32)>> {
+    fn judge(
+        &self,
+        source: usize,
+        layers: &Layers,
+        folders: Vec<Address>,
+    ) -> Result<Vec<(Address, f32)>> {
         let describe = |folder: &Address| {
             let node = Node::dir(folder.clone());
             format!(
@@ -126,19 +155,20 @@ impl Ranking<'_> {
             )
         };
         let texts: Vec<String> = folders.par_iter().map(describe).collect();
-        let cosines = self.folder_cosines(&texts)?;
+        let cosines = self.folder_cosines(source, &texts)?;
         let meaning_weight = self.weights.meaning();
-        let mut analyzer = Analyzer::new(self.engine.store.config().index.language);
-        let total: f32 = self.words.rarity.iter().map(|(_, rarity)| rarity).sum();
+        let mut analyzer =
+            Analyzer::new(self.ranker.corpus.members[source].source.store.config().index.language);
+        let total: f32 = self.words.idf.iter().map(|(_, idf)| idf).sum();
         let mut score = |at: usize| {
             let mut terms = FxHashSet::default();
             analyzer.terms(&texts[at], |term| _ = terms.insert(term.text.to_owned()));
             let held: f32 = self
                 .words
-                .rarity
+                .idf
                 .iter()
                 .filter(|(term, _)| terms.contains(term))
-                .map(|(_, rarity)| rarity)
+                .map(|(_, idf)| idf)
                 .sum();
             signals::score(
                 (1.0 - meaning_weight) * held / total.max(f32::MIN_POSITIVE)
@@ -149,14 +179,14 @@ impl Ranking<'_> {
     }
 
     /// Folders' vectors are kept with the others, by content, so each text is embedded once.
-    fn folder_cosines(&self, texts: &[String]) -> Result<Vec<f32>> {
-        let Some((model, _)) = self.engine.meaning.as_ref().filter(|_| !texts.is_empty()) else {
+    fn folder_cosines(&self, source: usize, texts: &[String]) -> Result<Vec<f32>> {
+        let (member, vector) = (&self.ranker.corpus.members[source], &self.vectors[source]);
+        let Some((model, _)) = member.meaning.as_ref().filter(|_| !texts.is_empty()) else {
             return Ok(Vec::new());
         };
-        // Read afresh, to see the folders that earlier queries of this engine embedded.
+        // Read afresh, to see the folders that earlier queries of this ranker embedded.
         let stored = model.vectors.read()?;
-        let (matrix, probe, baseline) =
-            (stored.matrix()?, Probe::new(&self.vector), model.baseline()?);
+        let (matrix, probe, baseline) = (stored.matrix(), Probe::new(vector), model.baseline()?);
         let missing: Vec<&str> = texts
             .iter()
             .map(String::as_str)
@@ -164,7 +194,7 @@ impl Ranking<'_> {
             .collect();
         let vectors = model.embed_and_keep(&missing)?;
         let mut fresh =
-            vectors.iter().map(|vector| vector.iter().zip(&self.vector).map(|(a, b)| a * b).sum());
+            vectors.iter().map(|folder| folder.iter().zip(vector).map(|(a, b)| a * b).sum());
         let cosines = texts.iter().filter_map(|text| {
             stored.row(Key::of(text)).map(|row| matrix.cosine(row, &probe)).or_else(|| fresh.next())
         });

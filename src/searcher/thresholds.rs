@@ -2,14 +2,15 @@
 //!
 //! The best of many chance matches is better than the best of few, so each bar rises with the
 //! logarithm of the store's size. The lines were drawn between questions put to the store that they
-//! are about and the same questions put to other stores, at sizes from 600 to 27,000 texts.
+//! are about and the same questions put to other stores, at sizes from 600 to 27,000 texts. Each
+//! source has its own, so that a large one does not silence a small one.
 
 #[derive(Clone, Copy)]
-pub(super) struct Chance {
+pub(super) struct Thresholds {
     log_size: f32,
 }
 
-impl Chance {
+impl Thresholds {
     /// For a store of `texts` files and passages.
     pub fn among(texts: usize) -> Self {
         Self { log_size: (texts.max(1) as f32).ln() }
@@ -24,7 +25,7 @@ impl Chance {
     }
 
     /// The cosine that shows an answer by itself.
-    pub fn telling_cosine(self) -> f32 {
+    pub fn answer_cosine(self) -> f32 {
         self.related_cosine(false) + 0.04
     }
 
