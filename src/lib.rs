@@ -19,6 +19,8 @@ pub mod doctor;
 pub mod edit;
 #[doc(hidden)]
 pub mod error;
+#[doc(hidden)]
+pub mod forget;
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]
 pub mod fuzz;

@@ -14,7 +14,7 @@ use crate::store::marks::memories_folders;
 use crate::store::walk::{Found, IGNORE_FILES, SkipReason};
 use crate::store::{Node, Store, init, is_reserved};
 use crate::uri::Address;
-use crate::{edit, memory};
+use crate::{edit, memory, session};
 
 #[derive(Default)]
 pub(super) struct Selection {
@@ -107,10 +107,13 @@ impl Selection {
         self.files.extend(kind.is_file().then(|| place.clone()));
         let mut folders = Vec::from_iter(kind.is_dir().then(|| place.clone()));
         while let Some(folder) = folders.pop() {
-            let hidden = memory::hidden_folders(&folder);
+            let (hidden, logs) = (memory::hidden_folders(&folder), session::turn_logs_in(&folder));
             for Node { address, is_dir } in entries(store, &folder)? {
                 let is_shown = !address.name().starts_with('.');
-                if is_dir {
+                if is_dir && logs.as_ref() == Some(&address) {
+                    let files = entries(store, &address)?.into_iter().filter(|node| !node.is_dir);
+                    self.files.extend(files.map(|node| node.address));
+                } else if is_dir {
                     folders.extend((is_shown || hidden.contains(&address)).then_some(address));
                 } else if (is_shown && address.is_markdown()) || is_bookkeeping(address.name()) {
                     self.files.insert(address);

@@ -108,11 +108,14 @@ impl Args {
             (Some(path), _) if !is_stdin(&self.file) => {
                 Input::Transcript(Transcript::read(&store, path)?)
             }
-            _ => Input::Transcript(Transcript::from_bytes(
-                &store,
-                "standard input",
-                read_stdin(session::MAX_TRANSCRIPT_MB)?,
-            )?),
+            _ => Input::Transcript(
+                Transcript::from_bytes(
+                    &store,
+                    "standard input",
+                    read_stdin(session::MAX_TRANSCRIPT_MB)?,
+                )?
+                .read_from("/dev/stdin".as_ref()),
+            ),
         };
         let options = Commit {
             id: self.id,

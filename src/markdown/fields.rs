@@ -1,34 +1,62 @@
-//! Writing YAML frontmatter. A value stays on its own line, whatever it holds.
+//! Writing frontmatter. A value stays on its own line, whatever it holds.
 
 use std::fmt::{Display, Write};
 
-/// A frontmatter block that is being written.
-#[derive(Debug, Default)]
-pub struct Fields(String);
+/// A frontmatter block that is being written, by default in YAML.
+#[derive(Clone, Debug, Default)]
+pub struct Fields {
+    lines: String,
+    is_toml: bool,
+}
 
 impl Fields {
+    pub fn new(is_toml: bool) -> Self {
+        Self { lines: String::new(), is_toml }
+    }
+
     /// Adds a number, a date or a fixed word, if there is one.
     pub fn bare(&mut self, key: &str, value: Option<impl Display>) -> &mut Self {
-        if let Some(value) = value {
-            let _ = writeln!(self.0, "{}: {value}", scalar(key));
-        }
+        let Some(value) = value.map(|value| value.to_string()) else { return self };
+        let _ = match self.is_toml {
+            false => writeln!(self.lines, "{}: {value}", scalar(key)),
+            true if value.starts_with(char::is_alphabetic) => {
+                writeln!(self.lines, "{key} = {}", quoted(&value))
+            }
+            true => writeln!(self.lines, "{key} = {value}"),
+        };
         self
     }
 
     /// Adds any text, if there is some.
     pub fn text(&mut self, key: &str, value: Option<impl AsRef<str>>) -> &mut Self {
-        self.bare(key, value.map(|value| scalar(value.as_ref())))
+        let value = value.map(|value| self.string(value.as_ref()));
+        self.bare(key, value)
     }
 
     /// Adds a list, unless it is empty.
     pub fn list(&mut self, key: &str, items: &[impl AsRef<str>]) -> &mut Self {
-        let items: Vec<String> = items.iter().map(|item| scalar(item.as_ref())).collect();
+        let items: Vec<String> = items.iter().map(|item| self.string(item.as_ref())).collect();
         self.bare(key, (!items.is_empty()).then(|| format!("[{}]", items.join(", "))))
+    }
+
+    /// Adds whole lines that are in the block's syntax already.
+    pub fn verbatim(&mut self, lines: &str) -> &mut Self {
+        self.lines.push_str(lines);
+        self
+    }
+
+    pub fn lines(&self) -> &str {
+        &self.lines
     }
 
     /// The block, with its two rules.
     pub fn finish(&self) -> String {
-        format!("---\n{}---\n", self.0)
+        let rule = if self.is_toml { "+++" } else { "---" };
+        format!("{rule}\n{}{rule}\n", self.lines)
+    }
+
+    fn string(&self, text: &str) -> String {
+        if self.is_toml { quoted(text) } else { scalar(text) }
     }
 }
 
@@ -39,10 +67,11 @@ fn scalar(text: &str) -> String {
         && text.ends_with(char::is_alphanumeric)
         && text.replace("://", "").chars().all(|c| c.is_alphanumeric() || " ._-/".contains(c))
         && !KEYWORDS.iter().any(|word| text.eq_ignore_ascii_case(word));
-    if is_plain {
-        return text.to_owned();
-    }
-    // A JSON string is a YAML string, but for a few characters that YAML takes for line ends.
+    if is_plain { text.to_owned() } else { quoted(text) }
+}
+
+/// A JSON string is a YAML and a TOML string, but for a few characters that are taken for line ends.
+fn quoted(text: &str) -> String {
     let is_break = |c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}');
     serde_json::Value::from(text.replace(is_break, " ")).to_string()
 }

@@ -70,6 +70,10 @@ impl KeyWords {
         Some(Gist::of(&self.0)).filter(|gist| gist.length > 1)
     }
 
+    pub fn is_negated(&self) -> bool {
+        NEGATIONS.map(Self::hash).iter().any(|negation| self.0.contains(negation))
+    }
+
     /// The gist of each run of `length` words that is not denied by the word before it.
     pub fn gists(&self, length: usize) -> impl Iterator<Item = Gist> {
         let negations = NEGATIONS.map(Self::hash);

@@ -45,7 +45,7 @@ pub struct Frontmatter {
 }
 
 #[derive(Clone, Copy)]
-enum Syntax {
+pub(super) enum Syntax {
     Yaml,
     Toml,
 }
@@ -142,7 +142,7 @@ impl Frontmatter {
 }
 
 /// The block's syntax, its first and end byte, and the first byte of the body.
-fn find_block(text: &str) -> Option<(Syntax, usize, usize, usize)> {
+pub(super) fn find_block(text: &str) -> Option<(Syntax, usize, usize, usize)> {
     let mut lines = text.split_inclusive('\n').scan(0, |at, line| {
         *at += line.len();
         Some((*at - line.len(), *at, line.trim_end()))

@@ -8,6 +8,7 @@ mod blocks;
 pub mod conflict;
 pub mod conversation;
 pub mod date;
+pub mod entries;
 pub mod fields;
 pub mod fingerprint;
 pub mod frontmatter;

@@ -90,7 +90,8 @@ pub struct Forget {
 }
 
 pub fn forget(store: &Store, forget: Forget) -> Result<Answer> {
-    Answer::of(&Page::whole(memory::forget(store, &[store.address(&forget.uri)?], false, false)?))
+    let addresses = [store.address(&forget.uri)?];
+    Answer::of(&Page::whole(viking::forget::forget(store, &addresses, Default::default())?))
 }
 
 #[derive(Deserialize)]

@@ -4,11 +4,13 @@
 use jiff::ZonedDateTime;
 
 use super::reconcile::{REVIEW_BELOW, Reconciler, Voice};
+use super::writer::Writer;
 use super::{Action, Candidate, Conversation, Decision, Memory, words};
 use crate::error::Result;
 use crate::markdown::conversation::{self, Role};
 use crate::secrets;
 use crate::store::Store;
+use crate::transaction::{Privacy, Transaction};
 use crate::uri::Address;
 
 /// One commit changes no more memories than this. Nobody reviews a larger diff, and each new
@@ -19,20 +21,20 @@ const MOST_CHANGES: usize = 500;
 #[derive(Default)]
 pub struct Learned {
     pub decisions: Vec<Decision>,
-    /// The files that were written or removed.
-    pub changed: Vec<Address>,
     pub redacted: usize,
 }
 
-/// Reconciles a conversation's candidates with the store. The caller holds the lock.
+/// Reconciles a conversation's candidates with the store, and stages what that changes. The files
+/// get the conversation's `privacy`.
 pub fn learn(
-    store: &Store,
+    tx: &mut Transaction,
     conversation: &Conversation,
     candidates: Vec<Candidate>,
-    dry_run: bool,
+    privacy: Privacy,
 ) -> Result<Learned> {
-    let mut learned = Learned::default();
-    let mut reconciler = Reconciler::new(store);
+    let (store, mut learned) = (tx.store(), Learned::default());
+    let mut reconciler = Reconciler::new(Writer::new(tx));
+    reconciler.writer.privacy = privacy;
     let has_others =
         conversation.turns.iter().any(|turn| conversation.other_speaker(turn).is_some());
     let mut changes = 0;
@@ -96,9 +98,6 @@ pub fn learn(
             reconciler.consider(memory, &reason, candidate.proposal, Voice::Extracted)?;
         changes += usize::from(decision.action != Action::Skip);
         learned.decisions.push(decision);
-    }
-    if !dry_run {
-        learned.changed = reconciler.changes.apply()?;
     }
     Ok(learned)
 }

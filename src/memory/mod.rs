@@ -8,12 +8,13 @@ mod candidate;
 mod category;
 mod check;
 mod claim;
+pub(crate) mod echo;
+pub(crate) mod erase;
 mod extract;
-mod forget;
 mod learn;
 mod lexicon;
-mod marks;
 mod note;
+mod own_fields;
 mod prompt;
 mod recall;
 mod reconcile;
@@ -22,21 +23,20 @@ mod review;
 mod share;
 mod shelf;
 mod words;
+mod writer;
 
 pub use self::candidate::{Action, Candidate, Conversation, Decision, user_names};
 pub use self::category::Category;
 pub use self::check::{duplicates, validate};
 pub use self::extract::extract;
-pub use self::forget::{Forgotten, Trace, forget};
 pub use self::learn::{Learned, learn};
-pub use self::marks::{drawn_from, is_forgotten};
 pub use self::note::{Memory, Status, parse_share};
 pub use self::prompt::{ask_model, prompt_for_agent, read_answer};
 pub use self::recall::{Recall, recall};
 pub use self::remember::{Place, Remember, remember};
 pub use self::review::{Conflict, conflicts, pending, promote, reject};
 pub use self::share::share;
-pub use self::shelf::{hidden_folders, history_folder};
+pub use self::shelf::{drawn_from, hidden_folders, history_folder};
 
 /// Whether a word in lower case may say what a text is about.
 pub fn is_content_word(word: &str) -> bool {

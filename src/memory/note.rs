@@ -1,20 +1,20 @@
 //! A memory's file: frontmatter that is all optional, and the value as its body.
 
-use std::collections::BTreeMap;
-
 use jiff::civil::Date;
 use serde::Serialize;
 
+use super::own_fields::OwnFields;
 use super::{Category, lexicon, words};
 use crate::hash::short_hash;
 use crate::markdown::fields::Fields;
 use crate::markdown::frontmatter::Value;
 use crate::markdown::{Frontmatter, date};
+use crate::store::marks::Origin;
 use crate::tokens;
 use crate::uri::Address;
 
 /// The fields that viking reads. Any other is a person's, and is kept through a revision.
-const OWN_FIELDS: [&str; 15] = [
+const KNOWN_FIELDS: [&str; 15] = [
     "category",
     "confidence",
     "importance",
@@ -69,7 +69,7 @@ pub struct Memory {
     /// Why a candidate waits.
     pub reason: Option<String>,
     #[serde(skip)]
-    pub(super) other_fields: BTreeMap<String, Value>,
+    pub(super) own_fields: OwnFields,
 }
 
 /// A field that cannot be read, and why.
@@ -95,14 +95,16 @@ impl Memory {
             contradicts: None,
             target: None,
             reason: None,
-            other_fields: BTreeMap::new(),
+            own_fields: OwnFields::default(),
         }
     }
 
     /// Reads a file; `None` if neither its folder nor its fields give it a category. A field that
     /// cannot be read takes its default and is added to `faults`.
     pub(super) fn parse(address: &Address, file: &str, faults: &mut Vec<Fault>) -> Option<Self> {
-        let (fields, body) = plain_fields(file).unwrap_or_else(|| Frontmatter::split(file));
+        let plain = plain_fields(file);
+        let is_plain = plain.is_some();
+        let (fields, body) = plain.unwrap_or_else(|| Frontmatter::split(file));
         let mut reader = FieldReader { fields: &fields, faults };
         let named = reader.read("category", str::parse::<Category>);
         let text = file[body..].split(FOREIGN_FIELDS).next().unwrap_or_default().trim();
@@ -125,18 +127,27 @@ impl Memory {
             ["tags", "tag"].iter().flat_map(|key| fields.list(key)).map(str::to_owned).collect();
         (memory.source, memory.session) = (own("source"), own("session"));
         (memory.project, memory.reason) = (own("project"), own("reason"));
-        memory.other_fields = fields.fields;
-        memory.other_fields.retain(|key, _| !OWN_FIELDS.contains(&key.as_str()));
+        // A status that viking does not know, such as `draft`, is the person's own.
+        let has_own_status = fields.text("status").is_some_and(|it| parse_status(it).is_err());
+        if !is_plain || has_own_status {
+            let is_own =
+                |key: &str| !KNOWN_FIELDS.contains(&key) || (key == "status" && has_own_status);
+            memory.own_fields = OwnFields::of(file, &fields, is_own);
+        }
         Some(memory)
     }
 
-    /// The value in a memory's file.
-    pub(super) fn value_in(file: &str) -> &str {
-        file[Frontmatter::split(file).1..].split(FOREIGN_FIELDS).next().unwrap_or_default().trim()
+    /// Takes over what outlasts a revision: the first date, the tags and a person's own fields.
+    pub(super) fn inherit(&mut self, old: &Self) {
+        self.created = old.created.or(self.created);
+        self.tags.extend(old.tags.iter().cloned());
+        self.tags.sort();
+        self.tags.dedup();
+        self.own_fields.inherit(&old.own_fields, &old.text, &self.text);
     }
 
     pub(super) fn render(&self) -> String {
-        let mut fields = Fields::default();
+        let mut fields = Fields::new(self.own_fields.is_toml);
         fields
             .bare("category", Some(self.category))
             .bare("confidence", Some(self.confidence))
@@ -150,13 +161,8 @@ impl Memory {
             .text("project", self.project.as_ref())
             .text("contradicts", self.contradicts.as_ref().map(Address::uri))
             .text("target", self.target.as_ref().map(Address::uri))
-            .text("reason", self.reason.as_ref());
-        for (key, value) in &self.other_fields {
-            match value {
-                Value::Text(text) => fields.text(key, Some(text)),
-                Value::List(items) => fields.list(key, items),
-            };
-        }
+            .text("reason", self.reason.as_ref())
+            .verbatim(&self.own_fields.lines());
         format!("{}\n{}\n", fields.finish(), self.text)
     }
 
@@ -173,9 +179,8 @@ impl Memory {
     }
 
     /// The archive and turn that it came from.
-    pub(super) fn origin(&self) -> Option<(Address, u32)> {
-        let path = crate::uri::strip_scheme(self.source.as_deref()?)?;
-        Some((Address::parse(path).ok()?, self.turn?))
+    pub(crate) fn origin(&self) -> Option<Origin> {
+        Origin::new(self.source.as_deref(), self.session.as_deref(), self.turn)
     }
 }
 
@@ -184,7 +189,7 @@ impl Memory {
 fn plain_fields(file: &str) -> Option<(Frontmatter, usize)> {
     let (block, body) = file.strip_prefix("---\n")?.split_once("\n---\n")?;
     let field = |line: &str| {
-        let (key, value) = line.split_once(": ").filter(|(key, _)| OWN_FIELDS.contains(key))?;
+        let (key, value) = line.split_once(": ").filter(|(key, _)| KNOWN_FIELDS.contains(key))?;
         let inside = |open, close| value.strip_prefix(open)?.strip_suffix(close);
         let value = inside('"', '"')
             .or_else(|| inside('[', ']').filter(|_| key == "tags"))
@@ -287,7 +292,7 @@ mod tests {
         let ((quick, quick_body), (full, body)) =
             (plain_fields(file).unwrap(), Frontmatter::split(file));
         assert!(
-            OWN_FIELDS.iter().all(|key| quick.list(key) == full.list(key)) && quick_body == body
+            KNOWN_FIELDS.iter().all(|key| quick.list(key) == full.list(key)) && quick_body == body
         );
         assert!(plain_fields(&file.replace("0.50", "0.5 # a guess")).is_none());
     }

@@ -9,13 +9,15 @@ use std::cell::OnceCell;
 use rayon::prelude::*;
 
 use super::claim::{Choice, Claim, Relation};
-use super::shelf::{self, Changes, Removed, Revision};
+use super::shelf::{self, Revision};
+use super::writer::Writer;
 use super::{Action, Category, Decision, Memory, Status};
 use crate::error::Result;
 use crate::markdown::fingerprint::fingerprint;
 use crate::markdown::prose;
 use crate::model::Embedder;
 use crate::store::Store;
+use crate::store::marks::{Marks, Origin, Removal, Tombstone};
 use crate::terms::Analyzer;
 use crate::tokens;
 use crate::uri::Address;
@@ -39,25 +41,28 @@ struct Known {
     claim: Claim,
 }
 
-pub(super) struct Reconciler<'a> {
-    store: &'a Store,
-    pub changes: Changes<'a>,
+pub(super) struct Reconciler<'t, 's> {
+    store: &'s Store,
+    pub writer: Writer<'t, 's>,
     analyzer: Analyzer,
     loaded: Vec<Category>,
     known: Vec<Known>,
-    removed: Vec<Removed>,
+    tombstones: Vec<Tombstone>,
+    forgotten: Marks,
     embedder: OnceCell<Option<Embedder>>,
 }
 
-impl<'a> Reconciler<'a> {
-    pub fn new(store: &'a Store) -> Self {
+impl<'t, 's> Reconciler<'t, 's> {
+    pub fn new(writer: Writer<'t, 's>) -> Self {
+        let store = writer.store();
         Self {
             store,
-            changes: Changes::new(store),
+            writer,
             analyzer: Analyzer::new(store.config().index.language),
             loaded: Vec::new(),
             known: Vec::new(),
-            removed: Vec::new(),
+            tombstones: Vec::new(),
+            forgotten: Marks::default(),
             embedder: OnceCell::new(),
         }
     }
@@ -84,7 +89,13 @@ impl<'a> Reconciler<'a> {
                 memory,
             },
         ));
-        self.removed.extend(shelf::removed(store, &shelf));
+        // What was forgotten in one category must not come back in another.
+        if self.loaded.is_empty() {
+            for shelf in shelf::own(store) {
+                self.tombstones.extend(Tombstone::all_in(store, &shelf).into_iter().map(|it| it.1));
+            }
+            self.tombstones.iter().for_each(|it| self.forgotten.add(it.clone()));
+        }
         self.loaded.push(group);
     }
 
@@ -155,26 +166,31 @@ impl<'a> Reconciler<'a> {
             related
                 .iter()
                 .filter(is_settled)
-                .for_each(|(at, _)| self.changes.remove(&self.known[*at].memory.address));
+                .try_for_each(|(at, _)| self.writer.remove(&self.known[*at].memory.address))?;
         }
         let left_behind = claim
             .switch
             .filter(|_| best.is_none())
             .and_then(|kind| self.left_behind(&memory, kind));
         let Some((at, relation)) = best.or(left_behind.map(|at| (at, Relation::Unclear))) else {
-            return Ok(self.add(memory, claim, doubt.as_deref(), reason));
+            return self.add(memory, claim, doubt.as_deref(), reason);
         };
         let old = self.known[at].memory.clone();
         let quoted = format!("\"{}\"", tokens::shorten(&prose::one_line(&old.text), 25));
         if voice == Voice::Extracted && memory.updated < old.updated && doubt.is_none() {
             doubt = Some("it is older than the memory that it would change".to_owned());
         }
+        if self.writer.privacy.is_ignored && !self.writer.privacy_of(&old.address).is_ignored {
+            doubt.get_or_insert(
+                "git ignores its source, but not the memory that it would change".into(),
+            );
+        }
         if relation == Relation::Unclear || doubt.is_some() {
             memory.contradicts = Some(old.address.clone());
             // After "I switched to helix", helix is certain; only what it replaces is not.
             let holds = doubt.is_none() && (left_behind.is_some() || voice == Voice::Deliberate);
             let why = doubt.unwrap_or_else(|| "it may contradict an active memory".to_owned());
-            let decision = self.add(memory, claim, Some(why.as_str()).filter(|_| !holds), &why);
+            let decision = self.add(memory, claim, Some(why.as_str()).filter(|_| !holds), &why)?;
             return Ok(Decision {
                 reason: format!("{why}, {quoted}; see `viking memory conflicts`"),
                 ..decision
@@ -189,7 +205,7 @@ impl<'a> Reconciler<'a> {
                 (memory.confidence.max(old.confidence), memory.importance.max(old.importance));
         }
         take_place(&old, &mut memory, revision);
-        self.changes.revise(&old, &mut memory, revision)?;
+        self.writer.revise(&old, &mut memory, revision)?;
         self.known[at].memory.status = Status::Superseded;
         let why = if proposal.is_some_and(|(proposed, _)| proposed == action) {
             format!(": {reason}")
@@ -223,20 +239,29 @@ impl<'a> Reconciler<'a> {
         related: &[(usize, Relation)],
         voice: Voice,
     ) -> Option<Decision> {
-        let (print, origin) = (fingerprint(&memory.text), memory.origin());
-        let is_buried = |removed: &&Removed| {
-            removed.fingerprint == print || (origin.is_some() && removed.origin == origin)
+        let origin = memory.origin();
+        let is_same_turn = |other: Option<&Origin>| {
+            other.zip(origin.as_ref()).is_some_and(|(a, b)| a.is_same_turn(b))
         };
-        if let Some(removed) =
-            self.removed.iter().find(is_buried).filter(|_| voice == Voice::Extracted)
-        {
-            let word = if removed.is_forgotten { "forgotten" } else { "rejected" };
-            // What was forgotten is not repeated, not even here.
-            let text = if removed.is_forgotten { String::new() } else { memory.text.clone() };
-            return Some(Decision {
-                text,
-                ..Decision::skip(memory, None, format!("it was {word}"))
-            });
+        if voice == Voice::Extracted {
+            let print = fingerprint(&memory.text);
+            let applies = |it: &&Tombstone| match it.removal {
+                // Said again, perhaps in another project, it is a new memory.
+                Removal::Shared => it.fingerprint == print && is_same_turn(it.origin.as_ref()),
+                _ => it.fingerprint == print || is_same_turn(it.origin.as_ref()),
+            };
+            let removal = match self.forgotten.is_forgotten(&memory.text) {
+                true => Some(Removal::Forgotten),
+                false => self.tombstones.iter().find(applies).map(|it| it.removal),
+            };
+            if let Some(removal) = removal {
+                let mut skip = Decision::skip(memory, None, format!("it was {}", removal.as_str()));
+                // What was forgotten is not repeated, not even here.
+                if removal == Removal::Forgotten {
+                    skip.text.clear();
+                }
+                return Some(skip);
+            }
         }
         let mut repeats = related
             .iter()
@@ -253,17 +278,17 @@ impl<'a> Reconciler<'a> {
                     return None;
                 }
                 Status::Pending => "it is waiting for review already",
-                Status::Superseded if old.origin() == origin => "it has been superseded since",
+                Status::Superseded
+                    if old.origin() == origin || is_same_turn(old.origin().as_ref()) =>
+                {
+                    "it has been superseded since"
+                }
                 Status::Superseded => return None,
             };
             Some((old, why))
         });
-        let is_edited = |old: &&Memory| {
-            old.turn == memory.turn
-                && old.source == memory.source
-                && origin.is_some()
-                && old.is_named_after(&memory.text)
-        };
+        let is_edited =
+            |old: &&Memory| is_same_turn(old.origin().as_ref()) && old.is_named_after(&memory.text);
         let edited = || {
             self.known
                 .iter()
@@ -277,17 +302,23 @@ impl<'a> Reconciler<'a> {
     }
 
     /// Creates `memory`, or queues it if there is a `doubt`.
-    fn add(&mut self, memory: Memory, claim: Claim, doubt: Option<&str>, reason: &str) -> Decision {
+    fn add(
+        &mut self,
+        memory: Memory,
+        claim: Claim,
+        doubt: Option<&str>,
+        reason: &str,
+    ) -> Result<Decision> {
         let (memory, action) = match doubt {
-            Some(doubt) => (self.changes.queue(memory, doubt), Action::Pending),
+            Some(doubt) => (self.writer.queue(memory, doubt)?, Action::Pending),
             None => {
-                self.changes.put(&memory);
+                self.writer.put(&memory)?;
                 (memory, Action::Create)
             }
         };
         let decision = Decision::new(action, &memory, doubt.unwrap_or(reason));
         self.known.push(Known { memory, claim });
-        decision
+        Ok(decision)
     }
 
     /// The choice that a switch most likely leaves: the closest in meaning if the embedding model

@@ -4,12 +4,13 @@ use jiff::ZonedDateTime;
 
 use super::learn::home;
 use super::reconcile::{Reconciler, Voice};
-use super::shelf::{self, Changes, Revision};
+use super::shelf::{self, Revision};
+use super::writer::Writer;
 use super::{Action, Category, Decision, Memory, Status};
 use crate::error::{Code, Error, Result};
 use crate::markdown::conversation;
-use crate::markdown::fingerprint::fingerprint;
 use crate::store::Store;
+use crate::transaction::{Run, Transaction};
 use crate::uri::Address;
 use crate::{secrets, tokens};
 
@@ -69,20 +70,19 @@ pub fn remember(store: &Store, place: &Place, value: &Remember) -> Result<(Decis
     let (mut memory, redacted) = stated(category, value)?;
     memory.address = address.clone().unwrap_or_else(|| home(store, &memory));
     let shelf = shelf::of(&memory.address).unwrap_or_default();
-    let _lock = if value.dry_run { None } else { Some(store.lock()?) };
-
-    let mut reconciler = Reconciler::new(store);
+    let mut tx = Transaction::begin(store, Run::dry_if(value.dry_run))?;
+    let mut reconciler = Reconciler::new(Writer::new(&mut tx));
     let waiting = shelf::candidates(store, &shelf);
     let is_same = |other: &&Memory| {
         same_words(&other.text, &memory.text) && (address.is_none() || other.target == address)
     };
     let waiting = waiting.iter().find(is_same);
-    let print = fingerprint(&memory.text);
+    let stated = memory.clone();
     let decision = match (&address, waiting) {
         (_, Some(waiting)) if value.candidate => {
             Decision::skip(&memory, Some(&waiting.address), "it is waiting for review already")
         }
-        (Some(_), _) => put(&mut reconciler.changes, memory, value)?,
+        (Some(_), _) => put(&mut reconciler.writer, memory, value)?,
         (None, _) => {
             let proposal = value.candidate.then_some((Action::Pending, None));
             reconciler.consider(
@@ -94,17 +94,10 @@ pub fn remember(store: &Store, place: &Place, value: &Remember) -> Result<(Decis
         }
     };
     if !matches!(decision.action, Action::Pending | Action::Skip) {
-        let buried = shelf::removed(store, &shelf)
-            .into_iter()
-            .filter(|removed| removed.fingerprint == print);
-        buried
-            .map(|removed| removed.file)
-            .chain(waiting.map(|it| it.address.clone()))
-            .for_each(|file| reconciler.changes.remove(&file));
+        reconciler.writer.remove_tombstones(&stated)?;
+        waiting.map_or(Ok(()), |it| reconciler.writer.remove(&it.address))?;
     }
-    if !value.dry_run {
-        reconciler.changes.apply()?;
-    }
+    tx.commit()?;
     Ok((decision, redacted))
 }
 
@@ -140,29 +133,28 @@ fn stated(category: Category, value: &Remember) -> Result<(Memory, usize)> {
     memory.importance = value.importance.unwrap_or(memory.importance);
     memory.source = Some(value.source.as_ref().map_or("remember".to_owned(), &mut clean));
     memory.tags = value.tags.iter().map(&mut clean).collect();
-    Ok((
-        Memory { created: today, updated: today, project: value.project.clone(), ..memory },
-        redacted,
-    ))
+    memory.project = value.project.as_ref().map(&mut clean);
+    Ok((Memory { created: today, updated: today, ..memory }, redacted))
 }
 
-pub(super) fn put(changes: &mut Changes, mut memory: Memory, value: &Remember) -> Result<Decision> {
-    let old = changes.get(&memory.address)?;
+pub(super) fn put(writer: &mut Writer, mut memory: Memory, value: &Remember) -> Result<Decision> {
+    let old = writer.get(&memory.address)?;
     Ok(match old {
         Some(old) if old.status == Status::Active && same_words(&old.text, &memory.text) => {
             Decision::skip(&memory, Some(&old.address), "it has this value already")
         }
         old if value.candidate => {
             memory.contradicts = old.map(|old| old.address);
-            Decision::new(Action::Pending, &changes.queue(memory, AS_CANDIDATE), AS_CANDIDATE)
+            Decision::new(Action::Pending, &writer.queue(memory, AS_CANDIDATE)?, AS_CANDIDATE)
         }
         Some(old) => {
             memory.importance = value.importance.unwrap_or(old.importance);
-            changes.revise(&old, &mut memory, Revision::Superseded)?;
+            memory.project = memory.project.or(old.project.clone());
+            writer.revise(&old, &mut memory, Revision::Superseded)?;
             Decision::new(Action::Supersede, &memory, "it replaces the earlier value")
         }
         None => {
-            changes.put(&memory);
+            writer.put(&memory)?;
             Decision::new(Action::Create, &memory, AS_ASKED)
         }
     })

@@ -4,10 +4,13 @@ use serde::Serialize;
 
 use super::reconcile::take_place;
 use super::remember::with_extension;
-use super::shelf::{self, Changes, Revision};
-use super::{Action, Category, Decision, Memory, Status};
+use super::shelf::{self, Revision};
+use super::writer::Writer;
+use super::{Action, Decision, Memory, Status};
 use crate::error::{Code, Error, Result};
 use crate::store::Store;
+use crate::store::marks::Removal;
+use crate::transaction::{Privacy, Run, Transaction};
 use crate::uri::Address;
 
 /// A value, and the active one that it may overturn.
@@ -18,18 +21,10 @@ pub struct Conflict {
     pub against: Memory,
 }
 
-/// The shelves whose queue is the current user's to review.
-fn own_shelves(store: &Store) -> Vec<Address> {
-    let team = Address::root().join("agent/memories");
-    let mut shelves = vec![Category::Profile.shelf(store), Category::Cases.shelf(store), team];
-    shelves.dedup();
-    shelves
-}
-
 /// The candidates that wait, oldest first.
 pub fn pending(store: &Store) -> Vec<Memory> {
     let mut waiting: Vec<Memory> =
-        own_shelves(store).iter().flat_map(|shelf| shelf::candidates(store, shelf)).collect();
+        shelf::own(store).iter().flat_map(|shelf| shelf::candidates(store, shelf)).collect();
     waiting.sort_by_key(|candidate| candidate.updated);
     waiting
 }
@@ -37,7 +32,7 @@ pub fn pending(store: &Store) -> Vec<Memory> {
 /// Candidates and active memories that may overturn an active one.
 pub fn conflicts(store: &Store) -> Vec<Conflict> {
     let on_shelf = |shelf: &Address| shelf::read(store, &store.notes_under(shelf));
-    let mut active: Vec<Memory> = own_shelves(store).iter().flat_map(on_shelf).collect();
+    let mut active: Vec<Memory> = shelf::own(store).iter().flat_map(on_shelf).collect();
     active.retain(|memory| memory.status == Status::Active);
     let pair = |new: &Memory| {
         let address = new
@@ -58,7 +53,7 @@ pub fn promote(
     keep_both: bool,
     dry_run: bool,
 ) -> Result<Vec<Decision>> {
-    settle(store, names, dry_run, |changes, candidate| {
+    settle(store, names, dry_run, |writer, candidate| {
         let waited_at = (candidate.status == Status::Pending).then(|| candidate.address.clone());
         let shelf = shelf::of(&candidate.address).unwrap_or_default();
         let own_place = shelf.join(candidate.category.as_str()).join(candidate.address.name());
@@ -76,14 +71,14 @@ pub fn promote(
             contradicts: None,
             ..candidate
         };
-        let occupant = if waited_at.is_some() { changes.get(&memory.address)? } else { None };
+        let occupant = if waited_at.is_some() { writer.get(&memory.address)? } else { None };
         let old = match (occupant, rival) {
             (Some(_), _) if keep_both => {
                 memory.address = own_place;
                 None
             }
             (Some(occupant), _) => Some(occupant),
-            (None, Some(rival)) => changes.get(&rival)?,
+            (None, Some(rival)) => writer.get(&rival)?,
             (None, None) => None,
         };
         let decision = match old {
@@ -91,24 +86,24 @@ pub fn promote(
                 if waited_at.is_some() && old.address != memory.address {
                     take_place(&old, &mut memory, Revision::Superseded);
                 }
-                changes.revise(&old, &mut memory, Revision::Superseded)?;
+                writer.revise(&old, &mut memory, Revision::Superseded)?;
                 Decision::new(Action::Supersede, &memory, "it was promoted over the earlier value")
             }
             None => {
-                changes.put(&memory);
+                writer.put(&memory)?;
                 Decision::new(Action::Create, &memory, "it was promoted")
             }
         };
-        waited_at.inspect(|file| changes.remove(file));
+        waited_at.map_or(Ok(()), |file| writer.remove(&file))?;
         Ok(decision)
     })
 }
 
 /// Drops candidates, leaving their hashes so that they are not proposed again.
 pub fn reject(store: &Store, names: &[String], dry_run: bool) -> Result<Vec<Decision>> {
-    settle(store, names, dry_run, |changes, candidate| {
-        changes.bury(&candidate, false);
-        changes.remove(&candidate.address);
+    settle(store, names, dry_run, |writer, candidate| {
+        writer.write_tombstone(&candidate, Removal::Rejected, None)?;
+        writer.remove(&candidate.address)?;
         Ok(Decision::new(Action::Reject, &candidate, "it will not be proposed again"))
     })
 }
@@ -117,20 +112,18 @@ fn settle(
     store: &Store,
     names: &[String],
     dry_run: bool,
-    decide: impl Fn(&mut Changes, Memory) -> Result<Decision>,
+    decide: impl Fn(&mut Writer, Memory) -> Result<Decision>,
 ) -> Result<Vec<Decision>> {
     // Checked before the lock too, so that a mistyped name leaves nothing behind.
     choose(store, names)?;
-    let _lock = if dry_run { None } else { Some(store.lock()?) };
-    let mut changes = Changes::new(store);
-    let decisions = choose(store, names)?
-        .into_iter()
-        .map(|chosen| decide(&mut changes, chosen))
-        .collect::<Result<_>>()?;
-    if !dry_run {
-        changes.apply()?;
+    let mut tx = Transaction::begin(store, Run::dry_if(dry_run))?;
+    let mut writer = Writer::new(&mut tx);
+    let mut decisions = Vec::new();
+    for chosen in choose(store, names)? {
+        writer.privacy = Privacy::given_to(store, &chosen.address);
+        decisions.push(decide(&mut writer, chosen)?);
     }
-    Ok(decisions)
+    tx.commit().map(|_| decisions)
 }
 
 /// What each name stands for: a candidate's own address, the address that it is for, or the hash

@@ -1,14 +1,19 @@
 //! Moving memories from the personal store into a project's, where the team can see them.
 
 use super::remember::{Remember, put, with_extension};
-use super::shelf::{self, Changes};
-use super::{Decision, Memory};
+use super::writer::Writer;
+use super::{Decision, Memory, shelf};
 use crate::error::{Code, Error, Result};
 use crate::store::Store;
+use crate::store::marks::Removal;
+use crate::transaction::{Run, Transaction};
 use crate::uri::Address;
 
 /// Moves the active values at `addresses`. Their history and the conversations that they came from
-/// stay private. They are written before they are removed, so a crash loses none.
+/// stay private, with a tombstone through which `forget` finds them.
+///
+/// A transaction covers one store. The project's is committed first, so a kill between the two
+/// leaves a value in both, and running the command again finishes the move.
 pub fn share(
     personal: &Store,
     project: &Store,
@@ -20,8 +25,10 @@ pub fn share(
         let hint = "run it in the project, without --personal";
         return Err(Error::usage("a memory is shared from the personal store into another", hint));
     }
-    let _locks = if dry_run { None } else { Some((personal.lock()?, project.lock()?)) };
-    let (mut leaving, mut arriving) = (Changes::new(personal), Changes::new(project));
+    let run = Run::dry_if(dry_run);
+    let (mut source, mut target) =
+        (Transaction::begin(personal, run)?, Transaction::begin(project, run)?);
+    let (mut leaving, mut arriving) = (Writer::new(&mut source), Writer::new(&mut target));
     let mut decisions = Vec::new();
     for file in addresses.iter().map(with_extension) {
         let found = shelf::is_memory_place(&file).then(|| leaving.get(&file)).transpose()?;
@@ -38,15 +45,14 @@ pub fn share(
             turn: None,
             project: None,
             contradicts: None,
-            ..memory
+            ..memory.clone()
         };
+        leaving.write_tombstone(&memory, Removal::Shared, Some(project.path(&shared.address)))?;
+        leaving.remove(&file)?;
+        leaving.remove_summaries(&file)?;
+        arriving.remove_tombstones(&shared)?;
         decisions.push(put(&mut arriving, shared, &Remember::default())?);
-        leaving.remove(&file);
-        leaving.remove_summaries(&file);
     }
-    if !dry_run {
-        arriving.apply()?;
-        leaving.apply()?;
-    }
-    Ok(decisions)
+    target.commit()?;
+    source.commit().map(|_| decisions)
 }

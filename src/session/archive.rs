@@ -1,19 +1,25 @@
-//! The text of an archive, and which turns of a transcript it lacks.
+//! An archive's file.
 //!
-//! Turns are only ever appended, so their numbers hold. Above them, viking rewrites a field only
-//! while it still says what viking wrote, and the summary only between its markers.
+//! Turns are only ever appended, so their numbers hold. Above them, viking rewrites a field that
+//! describes the conversation only while it still says what viking wrote, and the summary only
+//! between its markers. Every other byte stays as it is.
 
-use std::collections::VecDeque;
-
-use jiff::civil::{Date, DateTime};
-use rustc_hash::FxHashMap;
-use xxhash_rust::xxh3::Xxh3;
+use jiff::civil::Date;
 
 use super::SessionId;
 use super::summary::Summary;
+use crate::error::{Code, Error, Result};
 use crate::layers::sidecar::{BEGIN, END};
-use crate::markdown::conversation::{self, Call, Role, Turn};
+use crate::markdown::conversation::{self, FORGOTTEN, Role, Turn};
+use crate::markdown::entries::Entries;
 use crate::markdown::fields::Fields;
+use crate::markdown::raw::{RawText, Splice};
+use crate::markdown::{self, Frontmatter, date};
+use crate::store::Store;
+use crate::uri::Address;
+
+/// The field that counts the entries of the turn log which this archive has had.
+pub(super) const CAPTURED: &str = "captured";
 
 /// What an archive says of itself that its turns do not.
 pub struct Label<'a> {
@@ -21,187 +27,186 @@ pub struct Label<'a> {
     pub date: Date,
     pub client: Option<&'a str>,
     pub project: Option<&'a str>,
+    pub captured: usize,
+}
+
+/// An archive, or an open conversation, as it was read.
+#[derive(Debug)]
+pub struct Archive {
+    pub address: Address,
+    pub bytes: Vec<u8>,
+    pub fields: Frontmatter,
+    pub turns: Vec<Turn>,
+    pub(super) captured: usize,
+    /// The day of the last turn that it was given.
+    pub(super) last_day: Option<Date>,
+}
+
+impl Archive {
+    /// `None` if there is no such file.
+    pub fn read(store: &Store, address: &Address) -> Result<Option<Self>> {
+        let Some(bytes) = store.read_existing(address)? else { return Ok(None) };
+        Self::parse(address.clone(), bytes).map(Some).ok_or_else(|| {
+            Error::new(
+                Code::Conflict,
+                format!("{} is not an archived conversation", store.show(address)),
+                "restore its `type: session` line, or choose another --id or --to",
+            )
+        })
+    }
+
+    pub(super) fn parse(address: Address, bytes: Vec<u8>) -> Option<Self> {
+        let text = markdown::decode(&bytes);
+        let fields = Some(Frontmatter::split(&text).0).filter(conversation::is_archive)?;
+        let captured = count(&fields, CAPTURED);
+        let last_day = fields.text("updated").and_then(|day| date::parse(day).ok());
+        Some(Self { address, bytes, turns: conversation::turns(&text), fields, captured, last_day })
+    }
+
+    /// Its id as it is written.
+    pub fn name(&self) -> &str {
+        self.fields.text("id").unwrap_or(self.address.stem())
+    }
+
+    pub fn date(&self) -> Option<Date> {
+        date::of_note(&self.fields, "").ok().flatten()
+    }
+
+    /// The highest number that a turn has had. If the last were removed, `turns` still counts them.
+    pub(super) fn last_number(&self) -> u32 {
+        /// A count further off than this is a mistake.
+        const MOST_REMOVED: u32 = 10_000;
+        let highest = self.turns.iter().map(|turn| turn.number).max().unwrap_or(0);
+        let counted = u32::try_from(count(&self.fields, "turns")).unwrap_or(0);
+        if counted.abs_diff(highest) > MOST_REMOVED { highest } else { counted.max(highest) }
+    }
+
+    /// The file with those of `turns` that come after its own.
+    pub(super) fn extended(&self, label: &Label, turns: &[Turn]) -> Vec<u8> {
+        let file = RawText::new(self.bytes.clone());
+        let mut splices = self.refresh(&file, turns, |_| false);
+        if let Some(entries) = Entries::of(file.text()) {
+            for (key, count) in [("turns", turns.len()), (CAPTURED, label.captured)] {
+                splices.push(entries.set(&file, key, entries.fields().bare(key, Some(count))));
+            }
+        }
+        let mut added = String::new();
+        turns[self.turns.len()..].iter().for_each(|turn| turn.write(&mut added));
+        splices.push(file.insertion(file.text().len(), &added));
+        file.splice(splices)
+    }
+
+    /// The file with the turns of these `numbers` listed as forgotten, and no longer quoted above.
+    /// A title or description is replaced if it `gives_away` the value, whoever wrote it.
+    pub fn with_forgotten(&self, numbers: &[u32], gives_away: impl Fn(&str) -> bool) -> Vec<u8> {
+        let mut turns = self.turns.clone();
+        turns.iter_mut().for_each(|turn| turn.is_forgotten |= numbers.contains(&turn.number));
+        let file = RawText::new(self.bytes.clone());
+        file.splice(self.refresh(&file, &turns, gives_away))
+    }
+
+    /// The splices that make what is above the turns describe `turns`.
+    fn refresh(
+        &self,
+        file: &RawText,
+        turns: &[Turn],
+        must_go: impl Fn(&str) -> bool,
+    ) -> Vec<Splice> {
+        let (text, summary, mut splices) = (file.text(), Summary::of(turns), Vec::new());
+        if let Some(entries) = Entries::of(text) {
+            let day = self.date().unwrap_or_default();
+            let before = derived(&entries.fields(), &Summary::of(&self.turns), &self.turns, day);
+            let after = derived(&entries.fields(), &summary, turns, day);
+            for ((key, stale), (_, fresh)) in before.iter().zip(&after) {
+                let entry = entries.all.iter().find(|entry| entry.key.as_deref() == Some(key));
+                let is_vikings =
+                    entry.is_some_and(|it| text[it.span.clone()].trim() == stale.lines().trim());
+                if is_vikings || self.fields.text(key).is_some_and(&must_go) {
+                    splices.push(entries.set(file, key, fresh));
+                }
+            }
+            let listed = forgotten(entries.fields(), turns);
+            if listed.lines() != forgotten(entries.fields(), &self.turns).lines() {
+                splices.push(entries.set(file, FORGOTTEN, &listed));
+            }
+        }
+        let first_turn = self.turns.first().map_or(usize::MAX, |turn| turn.lines.first as usize);
+        let mut above = text.split_inclusive('\n').take(first_turn).scan(0, |at, line| {
+            *at += line.len();
+            Some((*at - line.len()..*at, line.trim_end()))
+        });
+        let mut marker = |wanted| above.find(|(_, line)| *line == wanted).map(|(span, _)| span);
+        if let Some((begin, end)) = marker(BEGIN).zip(marker(END)) {
+            splices.push((begin.end..end.start, file.insertion(begin.end, &summary.points).1));
+        }
+        splices
+    }
+}
+
+pub(super) fn count(fields: &Frontmatter, key: &str) -> usize {
+    fields.text(key).and_then(|count| count.parse().ok()).unwrap_or(0)
 }
 
 /// A new archive.
-pub fn create(label: &Label, turns: &[Turn]) -> String {
+pub fn create(label: &Label, turns: &[Turn]) -> Vec<u8> {
     let summary = Summary::of(turns);
-    let mut text = head(label, &summary, turns);
-    text +=
-        &format!("\n## Summary\n\n{BEGIN}\n{}{END}\n\n{}\n", summary.points, conversation::HEADING);
-    turns.iter().for_each(|turn| turn.write(&mut text));
-    text
-}
-
-/// The archive `old`, which holds the first `kept` of `turns`, with the rest of them added.
-pub fn extend(old: &str, label: &Label, turns: &[Turn], kept: usize) -> String {
-    let (top, conversation) = old.split_at(old.find("\n### ").unwrap_or(old.len()));
-    let summary = Summary::of(turns);
-    let (before, after) =
-        (head(label, &Summary::of(&turns[..kept]), &turns[..kept]), head(label, &summary, turns));
-    let mut top = top.to_owned();
-    for (stale, fresh) in before.lines().zip(after.lines()).filter(|(stale, fresh)| stale != fresh)
-    {
-        top = top.replacen(&format!("\n{stale}\n"), &format!("\n{fresh}\n"), 1);
-    }
-    let (begin, end) = (format!("\n{BEGIN}\n"), format!("\n{END}\n"));
-    if let Some((start, end)) =
-        top.find(&begin).zip(top.find(&end)).filter(|(start, end)| start < end)
-    {
-        top.replace_range(start + begin.len()..end + 1, &summary.points);
-    }
-    let mut text = top + conversation;
-    if !text.ends_with('\n') {
-        text.push('\n');
-    }
-    turns[kept..].iter().for_each(|turn| turn.write(&mut text));
-    text
-}
-
-/// The frontmatter. Its lines are the same in number and order for any turns.
-fn head(label: &Label, summary: &Summary, turns: &[Turn]) -> String {
-    let last =
-        turns.iter().filter_map(|turn| turn.time).max().map_or(label.date, |time| time.date());
-    let nobody = [Role::Tool.as_str().to_owned()];
-    Fields::default()
-        .bare("type", Some(conversation::TYPE))
+    let [title, description, updated, speakers] =
+        derived(&Fields::default(), &summary, turns, label.date).map(|(_, field)| field);
+    let mut head = Fields::default();
+    head.bare("type", Some(conversation::TYPE))
         .text("id", Some(label.id.as_str()))
-        .text("title", Some(&summary.title))
-        .text("description", Some(&summary.description))
+        .verbatim(title.lines())
+        .verbatim(description.lines())
         .bare("date", Some(label.date))
-        .bare("updated", Some(last))
-        .list("speakers", if summary.speakers.is_empty() { &nobody[..] } else { &summary.speakers })
+        .verbatim(updated.lines())
+        .verbatim(speakers.lines())
         .bare("turns", Some(turns.len()))
         .text("client", label.client)
         .text("project", label.project)
-        .finish()
+        .bare(CAPTURED, Some(label.captured));
+    let (head, points) = (forgotten(head, turns).finish(), summary.points);
+    let mut text =
+        format!("{head}\n## Summary\n\n{BEGIN}\n{points}{END}\n\n{}\n", conversation::HEADING);
+    turns.iter().for_each(|turn| turn.write(&mut text));
+    text.into_bytes()
 }
 
-/// What is compared: a message, or one tool call without its outcome, which may come later.
-struct Unit<'a> {
-    key: u64,
-    turn: &'a Turn,
-    call: Option<Call<'a>>,
+/// The fields that describe `turns`, each in a copy of the `empty` block.
+fn derived(
+    empty: &Fields,
+    summary: &Summary,
+    turns: &[Turn],
+    day: Date,
+) -> [(&'static str, Fields); 4] {
+    let last = turns.iter().filter_map(|turn| turn.time).max().map_or(day, |time| time.date());
+    let nobody = [Role::Tool.as_str().to_owned()];
+    let speakers = if summary.speakers.is_empty() { &nobody[..] } else { &summary.speakers };
+    [
+        ("title", empty.clone().text("title", Some(&summary.title)).clone()),
+        ("description", empty.clone().text("description", Some(&summary.description)).clone()),
+        ("updated", empty.clone().bare("updated", Some(last)).clone()),
+        ("speakers", empty.clone().list("speakers", speakers).clone()),
+    ]
 }
 
-fn units(turns: &[Turn]) -> impl Iterator<Item = Unit<'_>> {
-    turns.iter().flat_map(|turn| {
-        let key = move |parts: &[&str]| {
-            let mut hash = Xxh3::new();
-            let words = parts.iter().flat_map(|part| part.split_whitespace());
-            [turn.role.as_str(), &turn.speaker].into_iter().chain(words).for_each(|word| {
-                hash.update(word.as_bytes());
-                hash.update(b" ");
-            });
-            hash.digest()
-        };
-        let message =
-            (!turn.is_calls()).then(|| Unit { key: key(&[&turn.text]), turn, call: None });
-        let calls = turn.calls().map(move |call| Unit {
-            key: key(&[call.tool, call.subject]),
-            turn,
-            call: Some(call),
-        });
-        message.into_iter().chain(calls)
-    })
+/// `fields` with the list of forgotten turns, if there are any.
+fn forgotten(mut fields: Fields, turns: &[Turn]) -> Fields {
+    let listed = turns.iter().filter(|turn| turn.is_forgotten).map(|turn| turn.number.to_string());
+    let listed = listed.collect::<Vec<_>>().join(", ");
+    fields.bare(FORGOTTEN, (!listed.is_empty()).then(|| format!("[{listed}]")));
+    fields
 }
 
-/// The keys of the messages and calls in `turns`, in order.
-pub fn keys(turns: &[Turn]) -> impl Iterator<Item = u64> {
-    units(turns).map(|unit| unit.key)
-}
-
-/// The turns of `said` that `archived` lacks, numbered to follow it. Calls in a row become one turn.
-///
-/// Each archived turn answers for one turn of the transcript, so a second "yes" is new. So is
-/// whatever is dated after the archive's end, which lets a caller pass only a transcript's tail.
-pub fn missing(archived: &[Turn], said: &[Turn]) -> Vec<Turn> {
-    let end = archived.iter().filter_map(|turn| turn.time).max();
-    let mut unmatched: FxHashMap<u64, VecDeque<&Turn>> = FxHashMap::default();
-    units(archived).for_each(|unit| unmatched.entry(unit.key).or_default().push_back(unit.turn));
-    let mut fresh: Vec<(usize, Unit)> = Vec::new();
-    let mut last_match = None;
-    for (at, unit) in units(said).enumerate() {
-        let is_later = unit.turn.time.zip(end).is_some_and(|(time, end)| time > end);
-        match unmatched.get_mut(&unit.key).filter(|_| !is_later).and_then(VecDeque::pop_front) {
-            Some(_) => last_match = Some(at),
-            None => fresh.push((at, unit)),
-        }
+/// An archive that the index would skip is refused, since it could be neither searched nor added to.
+pub(super) fn check_size(store: &Store, id: &SessionId, bytes: usize) -> Result<()> {
+    let limits = &store.config().index;
+    if bytes as u64 <= limits.max_file_bytes() {
+        return Ok(());
     }
-    // An archived message that nothing matched, with the time and speaker of one that is missing
-    // from the middle, was edited by a person. The original must not come back.
-    let mut edited: FxHashMap<(Option<DateTime>, &str), usize> = FxHashMap::default();
-    for turn in unmatched.values().flatten().filter(|turn| !turn.is_calls()) {
-        *edited.entry((turn.time, &turn.speaker)).or_default() += 1;
-    }
-    let opens_alike = keys(archived).next() == keys(said).next();
-    let is_same_conversation =
-        opens_alike || unmatched.values().map(VecDeque::len).sum::<usize>() * 2 <= archived.len();
-    fresh.retain(|(at, unit)| {
-        let count = edited
-            .get_mut(&(unit.turn.time, unit.turn.speaker.as_str()))
-            .filter(|count| **count > 0);
-        let is_placed = unit.turn.time.is_some() || is_same_conversation;
-        count.filter(|_| is_placed && Some(*at) < last_match).map(|count| *count -= 1).is_none()
-    });
-
-    let mut number = archived.iter().map(|turn| turn.number).max().unwrap_or(0);
-    let mut added: Vec<Turn> = Vec::new();
-    for (_, Unit { turn, call, .. }) in fresh {
-        match (call, added.last_mut().filter(|last| last.is_calls())) {
-            (Some(call), Some(run)) => {
-                run.text += &format!("\n{call}");
-                run.time = turn.time.or(run.time);
-            }
-            _ => {
-                number = number.saturating_add(1);
-                let text = call.map_or_else(|| turn.text.clone(), |call| call.to_string());
-                added.push(Turn { number, text, speaker: turn.speaker.clone(), ..*turn });
-            }
-        }
-    }
-    added
-}
-
-#[cfg(test)]
-mod tests {
-    use rand::prelude::*;
-
-    use super::*;
-
-    fn said(texts: &[&str]) -> Vec<Turn> {
-        let role = |text: &str| if text.starts_with("- ") { Role::Tool } else { Role::User };
-        texts.iter().map(|text| Turn::new(0, role(text), None, None, text)).collect()
-    }
-
-    fn texts(turns: &[Turn]) -> Vec<&str> {
-        turns.iter().flat_map(|turn| turn.text.lines()).collect()
-    }
-
-    #[test]
-    fn any_run_of_shorter_and_longer_copies_gives_each_turn_once() {
-        let mut random = StdRng::seed_from_u64(7);
-        let id = "a".parse().unwrap();
-        let label = Label { id: &id, date: Date::ZERO, client: None, project: None };
-        for _ in 0..200 {
-            let words = ["yes", "no", "go on", "- Bash $ make → ok", "- Read a → ok"];
-            let whole: Vec<&str> = (0..12).map(|_| *words.choose(&mut random).unwrap()).collect();
-            let mut text = create(&label, &missing(&[], &said(&whole[..1])));
-            for length in (0..4).map(|_| random.random_range(1..=12)).chain([12]) {
-                let mut turns = conversation::turns(&text);
-                let kept = turns.len();
-                turns.extend(missing(&turns, &said(&whole[..length])));
-                text = extend(&text, &label, &turns, kept);
-            }
-            assert_eq!(texts(&conversation::turns(&text)), whole);
-            assert_eq!(text, create(&label, &conversation::turns(&text)));
-        }
-    }
-
-    #[test]
-    fn a_turn_that_a_person_edited_does_not_come_back() {
-        let archived = missing(&[], &said(&["hello", "my address is (removed)", "thanks"]));
-        let longer = said(&["hello", "my address is 1 High Street", "thanks", "bye"]);
-        assert_eq!(texts(&missing(&archived, &longer)), ["bye"]);
-    }
+    let (size, limit) = (bytes.div_ceil(1 << 20), limits.max_file_mb);
+    Err(Error::new(
+        Code::TooLarge,
+        format!("the archive of {id} would be {size} MB, and index.max_file_mb is {limit}"),
+        "raise index.max_file_mb in viking.toml, or commit the transcript in parts with their own --id",
+    ))
 }

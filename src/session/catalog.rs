@@ -1,22 +1,27 @@
 //! Finding the user's conversations, open and archived.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
 use jiff::civil::Date;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::{SessionId, open};
+use super::archive::{self, Archive};
+use super::held::Held;
+use super::merge::Merged;
+use super::turn_log::TurnLog;
+use super::{SessionId, locate, open};
 use crate::error::{Code, Error, Result};
-use crate::markdown::conversation::{self, Turn};
-use crate::markdown::{self, Frontmatter, date};
+use crate::markdown::conversation::Turn;
+use crate::markdown::{Lines, prose};
 use crate::store::Store;
 use crate::uri::Address;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum State {
-    /// Begun or continued with `session append`, and not yet committed.
+    /// It has turns that no archive has, or has been begun and has none yet.
     Open,
     Archived,
 }
@@ -39,78 +44,161 @@ pub struct Listed {
 pub struct Session {
     pub about: Listed,
     pub turns: Vec<Turn>,
-    /// The whole file.
-    pub text: String,
 }
 
-impl Session {
-    /// The conversation at `address`; `None` if there is no such file.
-    pub(super) fn read(store: &Store, address: &Address) -> Result<Option<Self>> {
-        let Some(bytes) = store.read_existing(address)? else { return Ok(None) };
-        let text = markdown::decode(&bytes);
-        let fields = Frontmatter::split(&text).0;
-        if !conversation::is_archive(&fields) {
-            return Err(Error::new(
-                Code::Conflict,
-                format!("{} is not an archived conversation", store.show(address)),
-                "restore its `type: session` line, or choose another --id or --to",
-            ));
+/// The files that a conversation is kept in. It has at least one.
+pub(super) struct Stored {
+    pub id: SessionId,
+    pub archive: Option<Archive>,
+    pub open: Option<Archive>,
+    pub held: Held,
+    log: TurnLog,
+}
+
+impl Stored {
+    /// `None` if there is no conversation with this id.
+    pub fn read(store: &Store, id: &SessionId) -> Result<Option<Self>> {
+        let archive = locate::locate(store, id, false);
+        let archive = archive.map(|address| Archive::read(store, &address)).transpose()?.flatten();
+        let id = archive.as_ref().map_or(id.clone(), |it| SessionId::from_foreign(it.name()));
+        let open = Archive::read(store, &open::address(store, &id))?;
+        let held = Held::read(store, &id)?;
+        let log = TurnLog::address(store, &id);
+        let log = if archive.is_some() { TurnLog::read(store, log)? } else { TurnLog::empty(log) };
+        let exists = archive.is_some() || open.is_some() || !held.turns.is_empty();
+        Ok(exists.then_some(Self { id, archive, open, held, log }))
+    }
+
+    pub fn find(store: &Store, name: &str) -> Result<Self> {
+        let hint = "see the ids with `viking session list`, or start one with `viking session new`";
+        Self::read(store, &SessionId::from_foreign(name))?
+            .ok_or_else(|| Error::new(Code::NotFound, format!("there is no session {name}"), hint))
+    }
+
+    /// The archive as a commit would leave it.
+    pub fn merged(&self) -> Merged<'_> {
+        let mut merged = Merged::new(self.archive.as_ref(), self.log.clone());
+        if !self.held.turns.is_empty() {
+            merged.add_new(&self.held.said());
         }
-        let turns = conversation::turns(&text);
-        let first = turns.first().map(|turn| markdown::prose::opening(&turn.text, 12, 16));
-        let about = Listed {
-            id: fields.text("id").unwrap_or(address.stem()).to_owned(),
-            status: if open::holds(address) { State::Open } else { State::Archived },
-            date: date::of_note(&fields, "").ok().flatten(),
-            title: fields.text("title").map(str::to_owned).or(first).unwrap_or_default(),
-            project: fields.text("project").map(str::to_owned),
-            turns: turns.len(),
-            address: address.clone(),
+        self.open.iter().for_each(|open| open::merge(open, &mut merged));
+        merged
+    }
+
+    pub fn into_session(self) -> Session {
+        let added = self.merged().added;
+        let waiting = self.open.as_ref().map(|open| open.address.clone());
+        let waiting = waiting.or((!added.is_empty()).then(|| self.held.address.clone()));
+        let is_archived = self.archive.is_some();
+        let empty = || Session {
+            about: Listed {
+                id: self.id.to_string(),
+                address: self.held.address,
+                status: State::Open,
+                date: added.iter().find_map(|turn| turn.time).map(|time| time.date()),
+                title: String::new(),
+                project: None,
+                turns: 0,
+            },
+            turns: Vec::new(),
         };
-        Ok(Some(Self { about, turns, text }))
+        let mut session = self.archive.or(self.open).map_or_else(empty, Session::of);
+        if !is_archived {
+            session.turns.clear();
+        }
+        session.turns.extend(added);
+        let about = &mut session.about;
+        if let Some(address) = waiting {
+            (about.address, about.status) = (address, State::Open);
+        }
+        if about.title.is_empty() {
+            about.title = title_of(&session.turns);
+        }
+        about.turns = session.turns.len();
+        session
     }
 }
 
-pub(super) fn folder(store: &Store) -> Address {
-    store.user_folder().join("sessions")
+impl Session {
+    fn of(archive: Archive) -> Self {
+        let own = |key| archive.fields.text(key).map(str::to_owned);
+        let about = Listed {
+            id: archive.name().to_owned(),
+            status: State::Archived,
+            date: archive.date(),
+            title: own("title").unwrap_or_else(|| title_of(&archive.turns)),
+            project: own("project"),
+            turns: archive.turns.len(),
+            address: archive.address,
+        };
+        Self { about, turns: archive.turns }
+    }
 }
 
-/// The user's archives whose names pass `wanted`.
-pub(super) fn archives(store: &Store, wanted: impl Fn(&str) -> bool) -> Vec<Address> {
-    let mut found = store.notes_under(&folder(store));
-    found.retain(|address| wanted(address.stem()));
-    found
-}
-
-/// The archive of the conversation with this id.
-pub(crate) fn archive_of(store: &Store, id: &SessionId) -> Option<Address> {
-    archives(store, |name| name == id.as_str()).into_iter().next()
+fn title_of(turns: &[Turn]) -> String {
+    let first = turns.iter().find(|turn| !turn.is_forgotten);
+    first.map(|turn| prose::opening(&turn.text, 12, 16)).unwrap_or_default()
 }
 
 /// The conversation that `name` stands for: an id, as it is here or as its client spells it, or the
 /// address of an archive. An open conversation holds its archived turns too.
 pub fn find(store: &Store, name: &str) -> Result<Session> {
-    let id = SessionId::from_foreign(name);
-    let by_address = || store.address(name).ok().filter(Address::is_markdown);
-    let places = [Some(open::address(store, &id)), archive_of(store, &id), by_address()];
-    for address in places.iter().flatten() {
-        if let Some(session) = Session::read(store, address)? {
-            return Ok(session);
+    match Stored::find(store, name) {
+        Err(error) if error.code == Code::NotFound => {
+            let address = store.address(name).ok().filter(Address::is_markdown);
+            let archive = address.map(|address| Archive::read(store, &address)).transpose()?;
+            archive.flatten().map(Session::of).ok_or(error)
         }
+        stored => stored.map(Stored::into_session),
     }
-    let hint = "see the ids with `viking session list`, or start one with `viking session new`";
-    Err(Error::new(Code::NotFound, format!("there is no session {name}"), hint))
+}
+
+/// How many entries of its turn log a conversation's archive has had; `None` if it is not at hand.
+pub(crate) fn captured(store: &Store, id: &SessionId) -> Option<usize> {
+    let fields = locate::head_of(store, &locate::archive_of(store, id)?)?;
+    Some(archive::count(&fields, archive::CAPTURED))
+}
+
+/// The conversations that have a file in `.viking-local/`.
+pub(super) fn waiting(store: &Store) -> Vec<Stored> {
+    let open = store.notes_under(&open::folder(store));
+    let open = open.iter().filter_map(|address| address.stem().parse().ok());
+    let ids: BTreeSet<SessionId> = open.chain(Held::ids(store)).collect();
+    ids.iter().filter_map(|id| or_warn(store, Stored::read(store, id))).collect()
+}
+
+/// The files in `.viking-local/` that have turns of the user's, each with those turns.
+pub(crate) fn waiting_turns(store: &Store) -> Vec<(Address, Vec<Turn>)> {
+    let files = |Stored { open, held, .. }| {
+        let turns = (1..).zip(held.turns).map(|(at, (_, turn))| Turn {
+            number: at,
+            lines: Lines::new(at, at),
+            ..turn
+        });
+        open.map(|open: Archive| (open.address, open.turns))
+            .into_iter()
+            .chain([(held.address, turns.collect())])
+    };
+    waiting(store).into_iter().flat_map(files).collect()
+}
+
+fn or_warn<T>(store: &Store, read: Result<Option<T>>) -> Option<T> {
+    read.inspect_err(|error| store.reporter().warn(&error.message)).ok().flatten()
 }
 
 /// The user's conversations: the open ones, and then the latest first.
 pub fn list(store: &Store) -> Vec<Listed> {
-    let mut places = store.notes_under(&open::folder(store));
-    places.extend(archives(store, |name| !places.iter().any(|open| open.stem() == name)));
-    let read = |address| {
-        Session::read(store, address).inspect_err(|error| store.reporter().warn(&error.message))
-    };
-    let mut all: Vec<Listed> =
-        places.par_iter().filter_map(|address| Some(read(address).ok()??.about)).collect();
+    let mut places = store.notes_under(&locate::folder(store));
+    let named: BTreeSet<&str> = places.iter().map(Address::stem).collect();
+    let elsewhere = TurnLog::ids(store).filter(|id| !named.contains(id.as_str()));
+    let elsewhere: Vec<Address> =
+        elsewhere.filter_map(|id| locate::last_written(store, &id)).collect();
+    places.extend(elsewhere.into_iter().filter(|it| !locate::folder(store).contains(it)));
+    let waiting = waiting(store);
+    places.retain(|place| waiting.iter().flat_map(|it| &it.archive).all(|it| it.address != *place));
+    let read = |address| Some(Session::of(or_warn(store, Archive::read(store, address))?).about);
+    let mut all: Vec<Listed> = places.par_iter().filter_map(read).collect();
+    all.extend(waiting.into_iter().map(|stored| stored.into_session().about));
     all.sort_by_key(|listed| {
         (listed.status != State::Open, Reverse(listed.date), Reverse(listed.id.clone()))
     });

@@ -1,24 +1,23 @@
 //! Committing a conversation: archive what is new, then extract from what has not been read yet.
 //!
+//! The archive, its memories and the git commit are one transaction, unless a language model is
+//! asked: that may take minutes, so the archive is committed first and the lock let go.
+//!
 //! How far extraction has come is kept in `.viking-local/`, apart from the archive, so that a
 //! failed or skipped extraction is simply picked up by the next commit.
 
-use jiff::ZonedDateTime;
+use std::time::Duration;
+
 use serde::Serialize;
 
-use super::archive::{self, Label};
-use super::catalog::{self, Session};
-use super::{SessionId, Transcript, open};
-use crate::error::{Code, Error, Result};
-use crate::hash::short_hash;
-use crate::layers;
-use crate::markdown::conversation::Turn;
-use crate::memory::{self, Conversation, Decision};
-use crate::store::files::line_ending;
-use crate::store::layout::Area;
+use super::plan::{Plan, git_operation};
+use super::{SessionId, Transcript};
+use crate::error::{Error, Result};
+use crate::memory::{self, Candidate, Conversation, Decision};
+use crate::model::llm::LanguageModel;
+use crate::store::Store;
 use crate::store::repository::Repository;
-use crate::store::walk::IGNORE_FILE;
-use crate::store::{LOCAL_DIR, Store};
+use crate::transaction::{Run, Transaction};
 use crate::uri::Address;
 
 /// What is committed.
@@ -77,6 +76,9 @@ pub struct Archived {
     pub status: Status,
     pub turns: usize,
     pub new_turns: usize,
+    /// How many entries its turn log has.
+    #[serde(skip)]
+    pub(crate) captured: usize,
 }
 
 /// What a commit did, or would do.
@@ -104,71 +106,133 @@ impl Committed {
     }
 }
 
-/// An archive as it will be.
-struct Plan {
-    archived: Archived,
-    turns: Vec<Turn>,
-    project: Option<String>,
-    /// The new content, unless it is unchanged.
-    text: Option<String>,
+/// Where a hook's last capture of a conversation left off.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Resume {
+    pub was_archived: bool,
+    /// How many of the transcript's lines it read. Their turns are not archived again, even if the
+    /// archive has been deleted.
+    pub lines: u32,
+    /// How long to wait for other writers; for as long as they take if `None`.
+    pub patience: Option<Duration>,
 }
 
 /// Archives a conversation and turns what it says into memories.
 pub fn commit(store: &Store, input: &Input, options: &Commit) -> Result<Committed> {
+    run(store, input, options, None).map(Option::unwrap_or_default)
+}
+
+/// The same for a hook. `None` if its patience ran out, and nothing was written.
+pub(crate) fn resume(
+    store: &Store,
+    input: &Input,
+    options: &Commit,
+    resume: &Resume,
+) -> Result<Option<Committed>> {
+    run(store, input, options, Some(resume))
+}
+
+fn run(
+    store: &Store,
+    input: &Input,
+    options: &Commit,
+    resume: Option<&Resume>,
+) -> Result<Option<Committed>> {
     store.require_deliberate_root()?;
     let mut done = Committed::default();
     if let Input::Transcript(transcript) = input {
         if transcript.turns.is_empty() {
-            return Ok(done);
+            return Ok(Some(done));
         }
         done.redacted = transcript.redacted;
         done.malformed_lines = transcript.faults.iter().map(|(line, _)| *line).collect();
         done.unknown_records = transcript.unknown_records;
     }
-    let repository = options.git_commit.then(|| Repository::of(store)).transpose()?;
-    let lock = if options.dry_run { None } else { Some(store.lock()?) };
-    let plan = plan(store, input, options)?;
-    let address = &plan.archived.address;
-    let mut changed = if options.dry_run { Vec::new() } else { write(store, &plan, input)? };
-    // A model may take minutes, and other writers need not wait for it.
-    drop(lock);
+    if options.git_commit {
+        Repository::of(store)?;
+    }
+    let run = Run::dry_if(options.dry_run);
+    let mut tx = match resume.and_then(|it| it.patience) {
+        Some(patience) => match Transaction::begin_within(store, patience)? {
+            Some(tx) => tx,
+            None => return Ok(None),
+        },
+        None => Transaction::begin(store, run)?,
+    };
+    let plan = Plan::new(store, input, options, resume)?;
+    if plan.turns.is_empty() {
+        return Ok(Some(done));
+    }
+    let subject = format!("Remember session {}", plan.archived.id);
+    if options.git_commit
+        && git_operation(store).is_some()
+        && let Err(refusal) = tx.git_commit(&subject, Vec::new())
+    {
+        return Err(refuse(tx, &plan, input, refusal));
+    }
+    plan.stage(&mut tx)?;
 
     let conversation = conversation(store, &plan, options);
-    let proposed = propose(store, &conversation, &options.extractor).map_err(|error| {
-        if options.dry_run {
-            return error;
+    // The archive and memories of an earlier run whose git commit failed belong in this one.
+    let mut for_git = vec![plan.archived.address.clone(), plan.log.address.clone()];
+    let proposed = match model(store, &options.extractor) {
+        Ok(Some(model)) => {
+            for_git.extend(tx.staged().cloned());
+            for_git.extend(tx.commit()?.sidecars.into_iter().map(|sidecar| sidecar.address));
+            let proposed = memory::ask_model(store, &model, &conversation).map(Some);
+            tx = Transaction::begin(store, run)?;
+            proposed
         }
-        let hint = format!(
-            "{}; the conversation is archived at {}, so run the command again",
-            error.hint,
-            store.show(address)
-        );
-        Error { hint, ..error }
-    })?;
+        Ok(None) => propose(store, &conversation, &options.extractor),
+        Err(error) => Err(error),
+    };
+    let proposed = match proposed {
+        Ok(proposed) => proposed,
+        Err(error) if options.dry_run => return Err(error),
+        Err(error) => {
+            tx.commit()?;
+            let (hint, shown) = (&error.hint, store.show(&plan.archived.address));
+            let hint = format!(
+                "{hint}; the conversation is archived at {shown}, so run the command again"
+            );
+            return Err(Error { hint, ..error });
+        }
+    };
     if let Some(candidates) = proposed {
-        let _lock = if options.dry_run { None } else { Some(store.lock()?) };
-        let learned = memory::learn(store, &conversation, candidates, options.dry_run)?;
+        let learned = memory::learn(&mut tx, &conversation, candidates, plan.privacy)?;
         (done.results, done.redacted) = (learned.decisions, done.redacted + learned.redacted);
-        changed.extend(learned.changed);
-        if let Some(last) =
-            plan.turns.last().filter(|_| !options.dry_run && !conversation.unread().is_empty())
-        {
-            store.write(&progress_file(address), format!("{}\n", last.number).as_bytes())?;
+        if let Some(last) = conversation.unread().last() {
+            plan.stage_progress(&mut tx, last.number)?;
         }
     }
-    if let Some(repository) = repository.filter(|_| !options.dry_run) {
-        // The memories of an earlier run whose git commit failed belong in this one.
-        changed.extend(memory::drawn_from(store, address));
-        changed.push(address.clone());
-        done.commit =
-            repository.commit_only(&changed, &format!("Remember session {}", plan.archived.id))?;
+    if options.git_commit {
+        for_git.extend(memory::drawn_from(store, &plan.archived.address));
+        tx.git_commit(subject, for_git)?;
     }
-    Ok(Committed { session: Some(plan.archived), ..done })
+    done.commit = tx.commit()?.git_commit;
+    if plan.privacy.is_ignored && plan.archived.status == Status::Created {
+        store
+            .reporter()
+            .hint("git ignores the transcript, so it ignores the archive and its memories too");
+    }
+    Ok(Some(Committed { session: Some(plan.archived), ..done }))
+}
+
+/// Adds to git's `refusal`. Turns that came through a pipe have no other copy, so they are held.
+fn refuse(mut tx: Transaction, plan: &Plan, input: &Input, refusal: Error) -> Error {
+    if tx.is_dry_run() || !matches!(input, Input::Transcript(it) if it.path.is_none()) {
+        return refusal;
+    }
+    let hint = format!(
+        "the conversation is kept open; once git is done, run `viking commit-session --id {} --git-commit`",
+        plan.archived.id
+    );
+    plan.hold(&mut tx).and_then(|()| tx.commit()).err().unwrap_or(Error { hint, ..refusal })
 }
 
 /// The prompt with which the calling agent can extract memories itself. Nothing is written.
 pub fn prompt(store: &Store, input: &Input, options: &Commit) -> Result<String> {
-    let plan = plan(store, input, options)?;
+    let plan = Plan::new(store, input, options, None)?;
     let mut conversation = conversation(store, &plan, options);
     if conversation.unread().is_empty() {
         conversation.read_through = 0;
@@ -176,199 +240,35 @@ pub fn prompt(store: &Store, input: &Input, options: &Commit) -> Result<String> 
     Ok(memory::prompt_for_agent(store, &conversation))
 }
 
+/// The language model that `extractor` calls for, if any.
+fn model(store: &Store, extractor: &Extractor) -> Result<Option<LanguageModel>> {
+    match extractor {
+        Extractor::Auto => store.language_model(),
+        Extractor::Llm => store.required_language_model().map(Some),
+        Extractor::Builtin | Extractor::Answer(_) | Extractor::None => Ok(None),
+    }
+}
+
+/// The candidates of an extractor that needs no model; `None` if nobody is to read the turns.
 fn propose(
     store: &Store,
     conversation: &Conversation,
     extractor: &Extractor,
-) -> Result<Option<Vec<memory::Candidate>>> {
-    let model = match extractor {
-        Extractor::None => return Ok(None),
-        Extractor::Answer(answer) => {
-            return memory::read_answer(store, answer, conversation).map(Some);
-        }
-        Extractor::Builtin => None,
-        Extractor::Auto => store.language_model()?,
-        Extractor::Llm => Some(store.required_language_model()?),
-    };
-    match model {
-        Some(model) => memory::ask_model(store, &model, conversation).map(Some),
-        None => Ok(Some(memory::extract(conversation))),
+) -> Result<Option<Vec<Candidate>>> {
+    match extractor {
+        Extractor::None => Ok(None),
+        Extractor::Answer(answer) => memory::read_answer(store, answer, conversation).map(Some),
+        _ => Ok(Some(memory::extract(conversation))),
     }
 }
 
 fn conversation<'a>(store: &Store, plan: &'a Plan, options: &'a Commit) -> Conversation<'a> {
-    let Archived { id, address, status, .. } = &plan.archived;
-    let starts_over = options.reextract || *status == Status::Created;
-    let progress = store.read_text(&progress_file(address)).ok().filter(|_| !starts_over);
-    // A checkout may have put a shorter archive in place since.
-    let archived_before = plan.turns[..plan.turns.len() - plan.archived.new_turns].last();
-    let read_through = progress.and_then(|text| text.trim().parse().ok()).unwrap_or(0);
     Conversation {
-        id: id.as_str(),
-        address,
+        id: plan.archived.id.as_str(),
+        address: &plan.archived.address,
         project: plan.project.as_deref(),
         turns: &plan.turns,
-        read_through: read_through.min(archived_before.map_or(0, |turn| turn.number)),
+        read_through: if options.reextract { 0 } else { plan.read_through(store) },
         user_names: memory::user_names(store, options.speaker.as_deref(), &plan.turns),
     }
-}
-
-fn progress_file(archive: &Address) -> Address {
-    Address::root().join(LOCAL_DIR).join("extracted").join(&short_hash(archive.as_str(), 16))
-}
-
-fn plan(store: &Store, input: &Input, options: &Commit) -> Result<Plan> {
-    let stored;
-    let (id, said, client) = match input {
-        Input::Transcript(transcript) => {
-            (options.id.clone().or(transcript.id.clone()), &transcript.turns, transcript.client)
-        }
-        Input::Session(id) => {
-            stored = catalog::find(store, id.as_str())?;
-            (Some(id.clone()), &stored.turns, None)
-        }
-    };
-    if said.is_empty() {
-        let hint = "add one with `viking session append ID TEXT`";
-        return Err(Error::new(Code::InvalidInput, "the session has no turns", hint));
-    }
-    let date = said
-        .iter()
-        .find_map(|turn| turn.time)
-        .map_or_else(|| ZonedDateTime::now().date(), |time| time.date());
-    let is_named = id.is_some();
-    let id = id.unwrap_or_else(|| derived_id(store, said, options.to.as_ref()));
-    let address = match &options.to {
-        Some(to) => destination(store, to, &id)?,
-        None => catalog::archive_of(store, &id).unwrap_or_else(|| {
-            let month = format!("{:04}-{:02}", date.year(), date.month());
-            catalog::folder(store).join(&month).join(&id.file_name())
-        }),
-    };
-    let old = Session::read(store, &address)?;
-    let own_id = old.as_ref().map_or(id.clone(), |old| SessionId::from_foreign(&old.about.id));
-    if is_named && own_id != id && address.stem() != id.as_str() {
-        let message = format!("{} holds the session {own_id}, not {id}", store.show(&address));
-        return Err(Error::new(Code::Conflict, message, "choose another --to"));
-    }
-    let project =
-        old.as_ref().and_then(|old| old.about.project.clone()).or(options.project.clone());
-    let date = old.as_ref().and_then(|old| old.about.date).unwrap_or(date);
-    let label = Label { id: &own_id, date, client, project: project.as_deref() };
-    let (mut turns, old_text) = old.map_or((Vec::new(), None), |old| (old.turns, Some(old.text)));
-    let kept = turns.len();
-    turns.extend(archive::missing(&turns, said));
-    let (status, text) = match old_text {
-        None => (Status::Created, Some(archive::create(&label, &turns))),
-        Some(_) if turns.len() == kept => (Status::Unchanged, None),
-        Some(old) => (Status::Updated, Some(archive::extend(&old, &label, &turns, kept))),
-    };
-    check_size(store, &own_id, text.as_deref().unwrap_or_default())?;
-    let archived =
-        Archived { id: own_id, address, status, turns: turns.len(), new_turns: turns.len() - kept };
-    Ok(Plan { archived, turns, project, text })
-}
-
-/// An archive that the index would skip is refused, since it could be neither searched nor added to.
-pub(super) fn check_size(store: &Store, id: &SessionId, text: &str) -> Result<()> {
-    let limits = &store.config().index;
-    if text.len() as u64 <= limits.max_file_bytes() {
-        return Ok(());
-    }
-    let size = text.len().div_ceil(1 << 20);
-    Err(Error::new(
-        Code::TooLarge,
-        format!(
-            "the archive of {id} would be {size} MB, and index.max_file_mb is {}",
-            limits.max_file_mb
-        ),
-        "raise index.max_file_mb in viking.toml, or commit the transcript in parts with their own --id",
-    ))
-}
-
-/// The id of a transcript that has none. Its first half is the same for every copy, and finds the
-/// archive again; its second half parts conversations that only open alike, across clones too.
-fn derived_id(store: &Store, said: &[Turn], to: Option<&Address>) -> SessionId {
-    let keys: Vec<u64> = archive::keys(said).collect();
-    let opening = format!(
-        "{}-",
-        short_hash(&format!("{:x} {}", keys[0], said[0].time.unwrap_or_default()), 8)
-    );
-    let mut alike = store.notes_under(to.unwrap_or(&catalog::folder(store)));
-    alike.retain(|address| address.stem().starts_with(&opening));
-    let is_copy = |address: &&Address| {
-        let archived = Session::read(store, address).ok().flatten();
-        archived
-            .is_some_and(|old| archive::keys(&old.turns).zip(&keys).all(|(old, new)| old == *new))
-    };
-    let whole = || {
-        opening.clone()
-            + &short_hash(&keys.iter().map(|key| format!("{key:x}")).collect::<String>(), 6)
-    };
-    SessionId::from_foreign(
-        &alike.iter().find(is_copy).map_or_else(whole, |copy| copy.stem().to_owned()),
-    )
-}
-
-fn destination(store: &Store, to: &Address, id: &SessionId) -> Result<Address> {
-    let address = if to.is_markdown() { to.clone() } else { to.join(&id.file_name()) };
-    if matches!(Area::of(&address), Some(Area::UserMemories { .. } | Area::AgentMemories { .. })) {
-        return Err(Error::usage(
-            format!(
-                "{} is for memories, and --to says where the conversation is archived",
-                store.show(to)
-            ),
-            "leave --to out; memories go to their categories by themselves, under --user and --agent",
-        ));
-    }
-    Ok(address)
-}
-
-/// Writes the archive and returns what changed. The caller holds the lock.
-fn write(store: &Store, plan: &Plan, input: &Input) -> Result<Vec<Address>> {
-    let address = &plan.archived.address;
-    keep_out_of_git(store, address)?;
-    let mut changed = Vec::new();
-    if let Some(text) = &plan.text {
-        if plan.archived.status == Status::Created && store.path(&progress_file(address)).exists() {
-            store.remove(&progress_file(address))?;
-        }
-        match line_ending(&store.read_existing(address)?.unwrap_or_default()) {
-            "\n" => store.write(address, text.as_bytes())?,
-            ending => store.write(address, text.replace('\n', ending).as_bytes())?,
-        }
-        let sidecars = layers::refresh(store, std::slice::from_ref(address))?;
-        changed.extend(sidecars.into_iter().map(|sidecar| sidecar.address));
-    }
-    // Archived elsewhere, the conversation could not be found by its id again.
-    if let Input::Session(id) = input
-        && catalog::archive_of(store, id).as_ref() == Some(address)
-        && store.path(&open::address(store, id)).exists()
-    {
-        store.remove(&open::address(store, id))?;
-    }
-    Ok(changed)
-}
-
-/// Follows `sessions.track`, with an ignore file for git and one that overrules it for viking.
-fn keep_out_of_git(store: &Store, archive: &Address) -> Result<()> {
-    const NOTE: &str = "# Written by viking, because sessions.track is false in viking.toml.";
-    let (folder, track) = (catalog::folder(store), store.config().sessions.track);
-    if !folder.contains(archive) {
-        if !track {
-            store
-                .reporter()
-                .warn(format!("sessions.track does not keep {} out of git", store.show(archive)));
-        }
-        return Ok(());
-    }
-    for (name, rule) in [(IGNORE_FILE, "![!.]*"), (".gitignore", "*")] {
-        let address = folder.join(name);
-        if !track {
-            store.add_lines(&address, &[NOTE, rule])?;
-        } else if store.read_text(&address).is_ok_and(|text| text.lines().eq([NOTE, rule])) {
-            store.remove(&address)?;
-        }
-    }
-    Ok(())
 }

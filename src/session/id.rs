@@ -11,7 +11,7 @@ use crate::hash::short_hash;
 const LONGEST: usize = 100;
 
 /// A conversation's id, which is also its archive's file name. It cannot leave its folder.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub struct SessionId(String);
 
 impl SessionId {

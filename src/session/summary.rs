@@ -1,5 +1,5 @@
 //! An archive's title, abstract and summary, derived from its turns alone, so that every clone
-//! derives the same.
+//! derives the same. Forgotten turns have no part in them.
 
 use std::cmp::Reverse;
 use std::fmt::Write;
@@ -29,13 +29,15 @@ pub struct Summary {
 
 impl Summary {
     pub fn of(turns: &[Turn]) -> Self {
-        let spoken: Vec<&Turn> = turns.iter().filter(|turn| turn.role != Role::Tool).collect();
+        let mut spoken: Vec<&Turn> = turns.iter().filter(|turn| turn.role != Role::Tool).collect();
         let speakers = distinct(spoken.iter().map(|turn| turn.speaker.as_str()));
+        let no_words = if spoken.is_empty() { "Tool calls" } else { "Forgotten turns" };
+        spoken.retain(|turn| !turn.is_forgotten);
         let is_telling = |turn: &&Turn| {
             turn.role == Role::User && tokens::estimate(&turn.text) >= TELLING_TOKENS
         };
         let prompts: Vec<&Turn> = spoken.iter().copied().filter(is_telling).collect();
-        let opening = prompts.first().or(spoken.first()).map_or("Tool calls", |turn| &turn.text);
+        let opening = prompts.first().or(spoken.first()).map_or(no_words, |turn| &turn.text);
         let topics = topics(&spoken, &speakers).join(", ");
         let about = if topics.is_empty() { String::new() } else { format!(", on {topics}") };
         let description = format!(
@@ -59,7 +61,7 @@ impl Summary {
         let skipped = MOST_LISTED / 2..prompts.len().saturating_sub(MOST_LISTED / 2);
         let shown = prompts.iter().enumerate().filter(|(at, _)| !skipped.contains(at));
         point("Raised", shown.map(|(_, turn)| format!("\n  - {}", cite(turn, 30))).collect());
-        let calls = || turns.iter().flat_map(Turn::calls);
+        let calls = || turns.iter().filter(|turn| !turn.is_forgotten).flat_map(Turn::calls);
         let edits = calls().filter(Call::is_edit);
         point("Files changed", code_list(edits.map(|call| call.subject)));
         let failures = calls()

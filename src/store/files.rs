@@ -308,6 +308,18 @@ pub(crate) fn lock_file(path: &Path) -> Result<File> {
     File::options().create(true).truncate(false).write(true).open(path).at("open", path)
 }
 
+/// Locks `file`, unless another process has it for longer than `patience`.
+pub(crate) fn lock_within(file: &File, patience: std::time::Duration) -> bool {
+    let began = std::time::Instant::now();
+    while file.try_lock().is_err() {
+        if began.elapsed() > patience {
+            return false;
+        }
+        std::thread::sleep(std::time::Duration::from_millis(5));
+    }
+    true
+}
+
 /// The line ending of a file's first line.
 pub fn line_ending(bytes: &[u8]) -> &'static str {
     match memchr::memchr(b'\n', bytes) {

@@ -3,6 +3,7 @@
 //! `memory` writes the records that are read here. Retrieval needs them too, and lies below it.
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -108,6 +109,8 @@ pub(crate) struct Tombstone {
     pub origin: Option<Origin>,
     /// Where a shared value was.
     pub from: Option<Address>,
+    /// The file that it became in the other store.
+    pub to: Option<PathBuf>,
 }
 
 impl Tombstone {
@@ -123,6 +126,7 @@ impl Tombstone {
                 gist: fields.text("gist").and_then(|gist| gist.parse().ok()),
                 origin: Origin::read(&fields),
                 from: fields.text("from").and_then(|uri| Address::parse(uri).ok()),
+                to: fields.text("to").map(PathBuf::from),
             };
             Some((file, tombstone))
         };
@@ -139,6 +143,7 @@ impl Tombstone {
             .bare("turn", origin.map(|origin| origin.turn))
             .text("gist", self.gist.map(|gist| gist.to_string()))
             .text("from", self.from.as_ref().map(Address::uri))
+            .text("to", self.to.as_ref().map(|path| path.to_string_lossy()))
             .finish();
         let name = format!("{}-{}.md", self.fingerprint, crate::hash::short_hash(&text, 6));
         (folder.join(REMOVED).join(&name), text)

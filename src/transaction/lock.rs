@@ -11,9 +11,10 @@
 
 use std::fs::{self, File};
 use std::path::PathBuf;
+use std::time::Duration;
 
 use crate::error::{IoContext, Result};
-use crate::store::files::lock_file;
+use crate::store::files::{lock_file, lock_within};
 use crate::store::walk::Stat;
 use crate::store::{LOCAL_DIR, Store, durable, privacy};
 use crate::uri::Address;
@@ -68,6 +69,12 @@ impl Lock {
     pub(super) fn try_take(store: &Store) -> Result<Option<Self>> {
         let file = open(store)?;
         file.try_lock().ok().map(|()| Self::held(store, file)).transpose()
+    }
+
+    /// `None` if another writer has it for longer than `patience`.
+    pub(super) fn wait_at_most(store: &Store, patience: Duration) -> Result<Option<Self>> {
+        let file = open(store)?;
+        lock_within(&file, patience).then(|| Self::held(store, file)).transpose()
     }
 
     fn wait_on(store: &Store, file: File) -> Result<Self> {

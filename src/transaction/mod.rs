@@ -14,6 +14,7 @@ mod journal;
 mod legacy;
 mod lock;
 mod plan;
+mod private;
 mod recover;
 mod staged;
 mod step;
@@ -21,11 +22,12 @@ mod version;
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use self::git::GitCommit;
 use self::journal::Journal;
 pub use self::lock::Lock;
+pub use self::private::Privacy;
 pub use self::recover::{is_interrupted, set_aside};
 use self::staged::{Content, Staged};
 use crate::error::{Error, Result};
@@ -73,6 +75,14 @@ impl<'a> Transaction<'a> {
         let lock = (run == Run::Real).then(|| Lock::wait(store)).transpose()?;
         lock.iter().try_for_each(|lock| recover::run(store, lock))?;
         Ok(Self { staged: Staged::new(store, lock.as_ref()), git: None, lock })
+    }
+
+    /// The same for a writer that must not keep anyone waiting. `None` if another still has the
+    /// lock after `patience`.
+    pub fn begin_within(store: &'a Store, patience: Duration) -> Result<Option<Self>> {
+        let Some(lock) = Lock::wait_at_most(store, patience)? else { return Ok(None) };
+        recover::run(store, &lock)?;
+        Ok(Some(Self { staged: Staged::new(store, Some(&lock)), git: None, lock: Some(lock) }))
     }
 
     /// Deals with a change that was interrupted, if there is one, for a command that only reads.

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use crate::sandbox::{Run, Sandbox};
 
-const PERSONAL: &str = "../home/.local/share/viking/personal";
+pub const PERSONAL: &str = "../home/.local/share/viking/personal";
 const PREFERENCE: &str = "I always use tabs for indentation in Python files.";
 const QUESTION: &str = "how do we roll back a deploy?";
 const NOTES: [(&str, &str); 2] = [
@@ -21,7 +21,7 @@ const NOTES: [(&str, &str); 2] = [
 ];
 
 /// One conversation, as Claude Code reports it.
-struct Chat<'a> {
+pub struct Chat<'a> {
     sandbox: &'a Sandbox,
     id: &'a str,
     folder: &'a str,
@@ -30,15 +30,20 @@ struct Chat<'a> {
 }
 
 impl<'a> Chat<'a> {
-    fn new(sandbox: &'a Sandbox, id: &'a str) -> Self {
+    pub fn new(sandbox: &'a Sandbox, id: &'a str) -> Self {
         Self { sandbox, id, folder: ".", command: "viking hook".to_owned() }
     }
 
-    fn transcript(&self) -> std::path::PathBuf {
+    /// The same, recording in the project's store.
+    pub fn shared(sandbox: &'a Sandbox, id: &'a str) -> Self {
+        Self { command: "viking hook --shared".to_owned(), ..Self::new(sandbox, id) }
+    }
+
+    pub fn transcript(&self) -> std::path::PathBuf {
         self.sandbox.home().join(format!("{}.jsonl", self.id))
     }
 
-    fn say(&self, role: &str, text: &str) {
+    pub fn say(&self, role: &str, text: &str) {
         static SECONDS: AtomicU32 = AtomicU32::new(0);
         let second = SECONDS.fetch_add(1, Ordering::Relaxed);
         let record = json!({
@@ -50,7 +55,7 @@ impl<'a> Chat<'a> {
     }
 
     /// Sends an event, and returns what was injected.
-    fn send(&self, name: &str, fields: Value) -> String {
+    pub fn send(&self, name: &str, fields: Value) -> String {
         let mut event = json!({
             "hook_event_name": name, "session_id": self.id, "transcript_path": self.transcript(),
             "cwd": self.sandbox.path(self.folder),
@@ -68,27 +73,27 @@ impl<'a> Chat<'a> {
         output["additionalContext"].as_str().unwrap().to_owned()
     }
 
-    fn start(&self, source: &str) -> String {
+    pub fn start(&self, source: &str) -> String {
         self.send("SessionStart", json!({ "source": source }))
     }
 
-    fn ask(&self, prompt: &str) -> String {
+    pub fn ask(&self, prompt: &str) -> String {
         self.send("UserPromptSubmit", json!({ "prompt": prompt }))
     }
 
     /// Sends an event that captures, and waits for what it left to the background.
-    fn capture(&self, name: &str) {
+    pub fn capture(&self, name: &str) {
         assert_eq!(self.send(name, Value::Null), "");
         self.sandbox.text(&["hook", "--retry"]);
     }
 
-    fn exchange(&self, prompt: &str, reply: &str) {
+    pub fn exchange(&self, prompt: &str, reply: &str) {
         self.say("user", prompt);
         self.say("assistant", reply);
         self.capture("Stop");
     }
 
-    fn archive(&self) -> String {
+    pub fn archive(&self) -> String {
         let found = self.sandbox.paths(&["--personal", "find", &format!("{}.md", self.id)]);
         self.sandbox.read(&format!("{PERSONAL}/{}", found[0]))
     }
@@ -205,7 +210,7 @@ fn preferences_follow_a_person_and_facts_stay_with_their_project() {
 #[test]
 fn shared_captures_go_to_the_project_even_without_a_transcript() {
     let sandbox = Sandbox::new(&NOTES);
-    let chat = Chat { command: "viking hook --shared".to_owned(), ..Chat::new(&sandbox, "chat") };
+    let chat = Chat::shared(&sandbox, "chat");
     chat.send("UserPromptSubmit", json!({ "transcript_path": null, "prompt": PREFERENCE }));
     chat.send("Stop", json!({ "transcript_path": null, "last_assistant_message": "Understood." }));
     chat.send("SessionEnd", json!({ "transcript_path": null }));

@@ -22,6 +22,7 @@ mod edit_mv;
 mod eval;
 #[cfg(all(unix, debug_assertions))]
 mod faults;
+mod forget;
 mod git;
 #[cfg(all(unix, debug_assertions))]
 mod git_states;
@@ -60,4 +61,6 @@ mod simulation;
 mod skill;
 mod store;
 mod transfer;
+#[cfg(unix)]
+mod turns;
 mod watch;

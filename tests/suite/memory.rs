@@ -306,3 +306,25 @@ fn the_calling_agent_can_extract() {
     assert!(run.stderr.contains("memory 4"), "{run:?}");
     assert_eq!(recalled(&sandbox, &[EDITOR]), ["The user edits in Helix."]);
 }
+
+#[test]
+fn a_revision_keeps_a_persons_fields_as_they_were_written() {
+    let own = "# Checked yearly\nreviewedBy: ops\ntitle: Editor\npinned: true\nstatus: draft\nseen:\n  - who: ops\n    when: 2031-01-02\nnote: |\n  two\n\n  lines\n";
+    let toml = "reviewedBy = \"ops\"\n[seen]\ntags = 1\n";
+    let path = "user/tester/memories/preferences/editor.md";
+    for (start, rule, own, outdated, ending) in [
+        ("", "---", own, "summary: All about vim\n", "\n"),
+        ("\u{feff}", "---", own, "", "\r\n"),
+        ("", "+++", toml, "", "\n"),
+    ] {
+        let file = format!("{start}{rule}\n{outdated}{own}{rule}\nI use vim.\n");
+        let sandbox = Sandbox::new(&[(path, &file.replace('\n', ending))]);
+        remember(&sandbox, &[EDITOR, "I use helix.", "--tag", "tools"]);
+        remember(&sandbox, &[EDITOR, "I use kakoune.", "--candidate"]);
+        sandbox.text(&["memory", "promote", EDITOR]);
+        let (text, end) = (sandbox.read(path), format!("{own}{rule}\n\nI use kakoune.\n"));
+        assert!(text.starts_with(&format!("{start}{rule}{ending}category")), "{text}");
+        assert!(text.ends_with(&end.replace('\n', ending)) && !text.contains("vim"), "{text}");
+        assert_eq!(recalled(&sandbox, &["--tag", "tools"]), ["I use kakoune."]);
+    }
+}

@@ -3,11 +3,12 @@
 //! It is always in the personal store's `.viking-local/`, never in a project, where a clone could
 //! forge it and so have any file read. A handler writes the job and takes no lock; a capture writes
 //! its progress under the conversation's lock. A record that cannot be read counts as none.
+//! Only its owner can look into the folder.
 
-use std::fs::{self, File};
-use std::io::Write;
-use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
 
 use jiff::Timestamp;
 use serde::de::DeserializeOwned;
@@ -19,8 +20,9 @@ use crate::error::{IoContext, Result};
 use crate::markdown::conversation::{self, Role};
 use crate::secrets;
 use crate::session::SessionId;
-use crate::store::files::{lock_file, write_atomically};
-use crate::store::{Environment, LOCAL_DIR, Store};
+use crate::store::files::{lock_file, lock_within, write_atomically};
+use crate::store::{Environment, LOCAL_DIR, Store, privacy};
+use crate::uri::Address;
 
 const JOB: &str = "job.json";
 const PROGRESS: &str = "progress.json";
@@ -33,6 +35,9 @@ pub(super) struct Job {
     pub place: Place,
     /// `None` if the client keeps none, and the turns come from its events.
     pub transcript: Option<PathBuf>,
+    /// The transcripts that it had before this one, where `None` is the same as above.
+    #[serde(default)]
+    pub earlier: Vec<Option<PathBuf>>,
     pub shared: bool,
     /// When the agent last finished a reply.
     pub asked: Option<Timestamp>,
@@ -48,6 +53,15 @@ pub(super) struct Progress {
     /// How many of the transcript's bytes were read, and a hash of the last of them.
     pub length: u64,
     pub seal: u64,
+    /// When the transcript had last been changed.
+    #[serde(default)]
+    pub modified: Option<SystemTime>,
+    /// The archive's `captured` field after the last capture.
+    #[serde(default)]
+    pub captured: usize,
+    /// How many of the job's earlier transcripts have been read to their end.
+    #[serde(default)]
+    pub finished: usize,
     /// How many archived turns wait for extraction, and since when.
     pub unread: usize,
     pub unread_since: Option<Timestamp>,
@@ -122,6 +136,9 @@ impl Conversation {
     }
 
     pub fn set_job(&self, job: &Job) -> Result<()> {
+        privacy::create_folder(&self.folder).at("create", &self.folder)?;
+        // The first release left it open.
+        _ = self.folder.parent().map(privacy::make_private);
         if let Some(ignore) = self.folder.ancestors().nth(2).map(|local| local.join(".gitignore"))
             && !ignore.exists()
         {
@@ -145,14 +162,15 @@ impl Conversation {
     /// Losing this only gives a note twice, so a prompt does not wait for the disk.
     pub fn set_given(&self, given: &Given) -> Result<()> {
         let path = self.folder.join(GIVEN);
-        serde_json::to_vec(given)
-            .map_err(Into::into)
-            .and_then(|bytes| fs::write(&path, bytes))
-            .at("write", &path)
+        let write = |bytes: Vec<u8>| {
+            open_private(&path, File::options().write(true).truncate(true))?.write_all(&bytes)
+        };
+        serde_json::to_vec(given).map_err(Into::into).and_then(write).at("write", &path)
     }
 
-    pub fn transcript(&self, job: &Job) -> PathBuf {
-        job.transcript.clone().unwrap_or_else(|| self.folder.join(SPOOL))
+    /// The file of a job's `transcript`.
+    pub fn transcript(&self, transcript: Option<&PathBuf>) -> PathBuf {
+        transcript.cloned().unwrap_or_else(|| self.folder.join(SPOOL))
     }
 
     /// Adds a turn, redacted, to the transcript that viking keeps for a client that has none.
@@ -165,24 +183,26 @@ impl Conversation {
         let turn =
             serde_json::json!({ "role": role, "content": content, "timestamp": Timestamp::now() });
         let path = self.folder.join(SPOOL);
-        let file = File::options().create(true).append(true).open(&path);
-        file.and_then(|mut file| file.write_all(format!("{turn}\n").as_bytes())).at("write", &path)
+        let append = || {
+            let mut file = open_private(&path, File::options().read(true).append(true))?;
+            // After a kill in the middle of a line, this turn must not become the rest of it.
+            let mut last = [b'\n'];
+            _ = file.seek(SeekFrom::End(-1)).and_then(|_| file.read_exact(&mut last));
+            let start = if last == [b'\n'] { "" } else { "\n" };
+            file.write_all(format!("{start}{turn}\n").as_bytes())
+        };
+        append().at("write", &path)
     }
 
     /// The lock that a capture holds; `None` if another has it for longer than `patience`.
     pub fn lock(&self, patience: Option<Duration>) -> Result<Option<File>> {
-        let (path, began) = (self.folder.join("lock"), Instant::now());
+        let path = self.folder.join("lock");
         let file = lock_file(&path)?;
-        let Some(patience) = patience else {
-            return file.lock().at("lock", &path).map(|()| Some(file));
-        };
-        while file.try_lock().is_err() {
-            if began.elapsed() > patience {
-                return Ok(None);
-            }
-            std::thread::sleep(Duration::from_millis(5));
+        _ = privacy::make_file_private(&file);
+        match patience {
+            Some(patience) => Ok(lock_within(&file, patience).then_some(file)),
+            None => file.lock().at("lock", &path).map(|()| Some(file)),
         }
-        Ok(Some(file))
     }
 
     pub fn delete(&self) -> Result<()> {
@@ -196,7 +216,38 @@ impl Conversation {
     fn write(&self, name: &str, record: &impl Serialize) -> Result<()> {
         let path = self.folder.join(name);
         let bytes = serde_json::to_vec(record).map_err(Into::into);
-        bytes.and_then(|bytes| write_atomically(&path, &bytes)).at("write", &path)
+        let written = bytes.and_then(|bytes| write_atomically(&path, &bytes));
+        written.map(|()| _ = privacy::make_private(&path)).at("write", &path)
+    }
+}
+
+/// Opens a file, or creates it, for its owner alone.
+fn open_private(path: &Path, options: &mut OpenOptions) -> io::Result<File> {
+    options.create(true).open(path).inspect(|file| _ = privacy::make_file_private(file))
+}
+
+/// The files in which hooks keep the turns of clients that have no transcript, with the text of
+/// each line.
+pub(crate) fn spooled_turns(env: &Environment) -> Vec<(PathBuf, Vec<String>)> {
+    let content = |line: &[u8]| {
+        let turn: serde_json::Value = serde_json::from_slice(line).unwrap_or_default();
+        turn["content"].as_str().unwrap_or_default().to_owned()
+    };
+    let read = |conversation: Conversation| {
+        let path = conversation.transcript(None);
+        let turns = fs::read(&path).ok()?.split(|&byte| byte == b'\n').map(content).collect();
+        Some((path, turns))
+    };
+    Conversation::all(env).into_iter().filter_map(read).collect()
+}
+
+/// Drops the records of what was given that name one of `files`: a name can spell a value.
+pub(crate) fn forget_given(env: &Environment, files: &[&Address]) {
+    for path in Conversation::all(env).iter().map(|it| it.folder.join(GIVEN)) {
+        let text = fs::read_to_string(&path).unwrap_or_default();
+        if files.iter().any(|file| text.contains(file.as_str())) {
+            _ = fs::remove_file(path);
+        }
     }
 }
 

@@ -94,6 +94,7 @@ pub fn handle(
     options: &Options,
 ) -> Result<Option<String>> {
     if event.kind == Kind::Other {
+        tracing::debug!("silent, since viking has no use for this event");
         return Ok(None);
     }
     let transcript = event.transcript_path.as_ref().filter(|path| !path.as_os_str().is_empty());
@@ -101,14 +102,17 @@ pub fn handle(
     let name = named.or_else(|| transcript?.file_stem()?.to_str());
     let conversation = Conversation::new(env, SessionId::from_foreign(name.unwrap_or("unnamed")));
     let transcript = transcript.map(|path| env.cwd.join(path));
-    let known = conversation.job().filter(|job| job.transcript == transcript);
-    let place = match (&known, location) {
+    let known = conversation.job();
+    let place = match (known.as_ref().filter(|job| job.transcript == transcript), location) {
         // An agent that changes folder is still at work on the same project.
         (Some(job), Location::Nearest) => Place::new(job.place.root.clone(), env),
         _ => Place::find(location, env)?,
     };
     let mut job =
         Job { place, transcript, shared: options.shared, ..known.clone().unwrap_or_default() };
+    // The transcript that it had may end in turns that no capture has read.
+    let left = known.as_ref().map(|job| job.transcript.clone());
+    job.earlier.extend(left.filter(|left| *left != job.transcript));
     let now = Some(Timestamp::now());
     match event.kind {
         Kind::Stop => job.asked = now,
@@ -120,6 +124,7 @@ pub fn handle(
     let record = || {
         // Without an id, turns of different conversations could not be told apart.
         if name.is_none() {
+            tracing::debug!("not captured, since the event has no session id or transcript");
             return Ok(());
         } else if known.as_ref() != Some(&job) {
             conversation.set_job(&job)?;

@@ -18,6 +18,9 @@ pub fn read(reader: &mut Reader, record: &Value) {
     }
     reader.set_time(&record["timestamp"]);
     let (message, attachment) = (&record["message"], &record["attachment"]);
+    // The records of one reply share its id, and may repeat each other.
+    let own_id = || record["uuid"].as_str().map(|uuid| format!("{uuid} {}", record["timestamp"]));
+    reader.record_id = message["id"].as_str().map(str::to_owned).or_else(own_id);
     let (role, content) = match record["type"].as_str().or(message["role"].as_str()) {
         Some("user") => (Role::User, &message["content"]),
         Some("assistant") => (Role::Assistant, &message["content"]),

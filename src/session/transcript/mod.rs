@@ -16,7 +16,7 @@ mod tools;
 
 use std::fs::File;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 use jiff::civil::{DateTime, Time};
@@ -27,6 +27,7 @@ use serde_json::Value;
 pub(crate) use self::envelopes::strip as own_words;
 pub(crate) use self::records::mend_surrogates;
 use super::SessionId;
+use super::identity::{Said, TurnId};
 use crate::error::{Code, Error, IoContext, Result};
 use crate::markdown::conversation::{self, Role, Turn};
 use crate::markdown::{self, date};
@@ -64,12 +65,40 @@ pub struct Transcript {
     pub faults: Vec<(u32, String)>,
     /// The last line, if it is still being written.
     pub torn_line: Option<u32>,
+    /// The file that it was read from, whose privacy the archive inherits.
+    pub path: Option<PathBuf>,
+    /// One for each of `turns`.
+    records: Vec<Record>,
+}
+
+/// What the transcript says of a turn that an archive does not keep.
+#[derive(Debug)]
+struct Record {
+    id: TurnId,
+    is_unique: bool,
+    line: u32,
 }
 
 impl Transcript {
     /// Reads a transcript file, which may be compressed with zstd.
     pub fn read(store: &Store, path: &Path) -> Result<Self> {
-        Self::from_bytes(store, &path.display().to_string(), read_bounded(path, MAX_TRANSCRIPT_MB)?)
+        let bytes = read_bounded(path, MAX_TRANSCRIPT_MB)?;
+        Ok(Self::from_bytes(store, &path.display().to_string(), bytes)?.read_from(path))
+    }
+
+    /// Notes the file that the bytes came from, unless `path` is a pipe or a terminal.
+    pub fn read_from(self, path: &Path) -> Self {
+        Self { path: path.canonicalize().ok().filter(|path| path.is_file()), ..self }
+    }
+
+    pub(super) fn said(&self) -> Vec<Said<'_>> {
+        let both = self.records.iter().zip(&self.turns);
+        both.map(|(&Record { id, is_unique, .. }, turn)| Said { id, is_unique, turn }).collect()
+    }
+
+    /// How many turns the first `lines` lines have.
+    pub(super) fn turns_up_to(&self, lines: u32) -> usize {
+        self.records.partition_point(|record| record.line <= lines)
     }
 
     /// Reads a transcript, or any run of its whole lines. `name` stands for it in messages.
@@ -117,6 +146,7 @@ impl Transcript {
             settings,
             line: 0,
             time: None,
+            record_id: None,
             seen: FxHashSet::default(),
             calls: FxHashMap::default(),
             echo: None,
@@ -232,6 +262,8 @@ struct Reader<'a> {
     /// The line and the time of the current record.
     line: u32,
     time: Option<DateTime>,
+    /// What its program calls the current record, if no other has that name.
+    record_id: Option<String>,
     /// Hashes of the ids of records that have been read.
     seen: FxHashSet<u64>,
     /// Where each tool call that waits for its result stands in the turns.
@@ -242,7 +274,7 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn record(&mut self, record: &Value) {
-        self.time = None;
+        (self.time, self.record_id) = (None, None);
         if let Some(messages) = record["messages"].as_array() {
             self.identify(None, &record["info"]["id"]);
             messages.iter().for_each(|message| self.record(message));
@@ -295,11 +327,26 @@ impl Reader<'_> {
 
     /// Adds a message, without what programs wrapped into it.
     fn say(&mut self, role: Role, name: Option<&str>, text: &str) {
-        let text = if role == Role::User { envelopes::strip(text) } else { text.into() };
-        let (text, name) = (self.redact(&text), name.map(|name| self.redact(name)));
+        let said = if role == Role::User { envelopes::strip(text) } else { text.into() };
+        let (text, name) = (self.redact(&said), name.map(|name| self.redact(name)));
         if !text.is_empty() {
-            self.transcript.turns.push(Turn::new(0, role, name.as_deref(), self.time, &text));
+            self.push(Turn::new(0, role, name.as_deref(), self.time, &text), &said);
         }
+    }
+
+    /// Adds a turn that was made of `original`.
+    ///
+    /// Its id is best taken from the original, which no later change to redaction alters. But the
+    /// id would let a guess at a redacted word be checked, unless a record's id, which no archive
+    /// shows, goes into it too.
+    fn push(&mut self, turn: Turn, original: &str) {
+        let id = match &self.record_id {
+            Some(record) => TurnId::of([record, turn.role.as_str(), original]),
+            None => TurnId::of_turn(&turn, &self.time.map(|it| it.to_string()).unwrap_or_default()),
+        };
+        let record = Record { id, is_unique: self.record_id.is_some(), line: self.line };
+        self.transcript.records.push(record);
+        self.transcript.turns.push(turn);
     }
 }
 

@@ -18,6 +18,7 @@ pub fn read(reader: &mut Reader, message: &Value) {
     }
     reader.set_time(&info["time"]["created"]);
     for part in message["parts"].as_array().into_iter().flatten() {
+        reader.record_id = part["id"].as_str().or(info["id"].as_str()).map(str::to_owned);
         let state = &part["state"];
         match part["type"].as_str() {
             _ if part["synthetic"] == true || part["ignored"] == true => {}

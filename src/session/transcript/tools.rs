@@ -36,6 +36,10 @@ impl Reader<'_> {
             let any = || input.as_object()?.values().find_map(Value::as_str);
             known.or(patch.map(patched_file)).or_else(any).map(str::to_owned)
         });
+        let original = format!(
+            "{id} {tool} {}",
+            tokens::prefix(subject.as_deref().unwrap_or_default(), LINE_TOKENS)
+        );
         let tool = self.one_line(tool.as_str().unwrap_or("tool"), 16).replace(' ', "_");
         let subject = self.one_line(&subject.unwrap_or_default(), LINE_TOKENS);
         let call =
@@ -43,7 +47,7 @@ impl Reader<'_> {
         if let Some(id) = id.as_str() {
             self.calls.insert(id.to_owned(), self.transcript.turns.len());
         }
-        self.transcript.turns.push(Turn::new(0, Role::Tool, None, self.time, &call.to_string()));
+        self.push(Turn::new(0, Role::Tool, None, self.time, &call.to_string()), &original);
     }
 
     /// Ends a call's line with how it came out. A result whose call is unknown gets a line itself
