@@ -9,12 +9,14 @@ use super::MARK;
 use super::judge::Binding::{self, Assigned, Literal, Near};
 use super::judge::Mention;
 use super::label::{Strength, is_attribute, names_a_secret};
+use super::look::Look;
 use super::text::{head, is_in, line_after, line_before, skip, tail, words};
-use super::value::{Look, Value};
+use super::value::Value;
 use super::vocabulary::is_description;
 
-/// How many words after its label a value may come.
+/// How many words after its label a value may come, and how many bytes.
 const REACH: usize = 10;
+const REACH_BYTES: usize = 200;
 /// What closes a label: `"name"`, `['name']`, `**name**`, `name[]`.
 pub const CLOSERS: &str = "\"'`\\*[]";
 /// Words that lead to a value in a sentence, and their like in scripts without spaces.
@@ -49,7 +51,7 @@ impl Mention<'_> {
             if self.label.strength > Strength::Weak || is_code || is_key { REACH } else { 1 };
         let (mut at, mut previous, mut is_same_sentence) = (closed, None::<Value>, true);
         for step in 0..reach {
-            let start = value_start(text, at);
+            let start = Some(value_start(text, at)).filter(|start| start - closed < REACH_BYTES)?;
             let (gap, value) = (&text[at..start], Value::at(text, start).or_foreign_word());
             let word = previous.as_ref().map_or("", Value::text);
             let is_field = previous.is_some_and(|it| it.quoted) && value.rest().starts_with(':');

@@ -3,8 +3,9 @@
 
 use std::ops::Range;
 
+use super::look::Look;
 use super::text::{line_before, skip};
-use super::value::{Look, Value};
+use super::value::Value;
 use super::vocabulary::is_description;
 
 /// The most arguments that are read.

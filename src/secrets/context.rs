@@ -10,8 +10,8 @@ use super::command::{self, Usage};
 use super::judge::{Binding, Mention};
 use super::keywords::Keywords;
 use super::label::{self, Label};
+use super::look::is_random;
 use super::text::{head, tail};
-use super::value::is_random;
 use super::{MARK, Secret, login, structure};
 
 /// A longer name is no label.
@@ -92,9 +92,13 @@ pub fn find(text: &str) -> Vec<Secret> {
         };
         found.extend(spans.into_iter().map(|span| Secret { kind, span, certain: false }));
     });
-    let logins =
-        memchr::memchr_iter(b'@', text.as_bytes()).filter_map(|at| login::around_at_sign(text, at));
-    found.extend(logins.map(|span| Secret { kind: "password", span, certain: false }));
+    let mut done = 0;
+    for at in memchr::memchr_iter(b'@', text.as_bytes()) {
+        if let Some(span) = (at >= done).then(|| login::around_at_sign(text, at)).flatten() {
+            done = span.end;
+            found.push(Secret { kind: "password", span, certain: false });
+        }
+    }
     found.retain(|secret| !secret.span.is_empty());
     found
 }

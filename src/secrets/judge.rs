@@ -4,8 +4,9 @@
 use std::ops::Range;
 
 use super::label::{Label, Strength, names_a_secret};
+use super::look::Look;
 use super::text::{line_before, words};
-use super::value::{Look, Value};
+use super::value::Value;
 use super::vocabulary::is_technical_term;
 
 /// How firmly the text binds a value to a label.
@@ -62,6 +63,11 @@ impl<'a> Mention<'a> {
                     || text.contains('/') && !text.contains(char::is_alphabetic) =>
             {
                 false
+            }
+            (Token, Literal)
+                if text.len() >= 16 && text.bytes().all(|it| it.is_ascii_lowercase()) =>
+            {
+                !text.contains("xxxx")
             }
             (Token, _) if text.len() < 6 || text.contains(' ') => false,
             (Token, _) if text.contains('/') => value.is_at_least(Look::Random),

@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use super::command::arguments;
+use super::look::{Look, is_email, is_file};
 use super::text::{head, is_in, line_after, line_before, skip, tail, words};
-use super::value::{Look, Value, is_email, is_file};
+use super::value::Value;
 use super::vocabulary::is_description;
 
 /// The secret before the `@` at `at`, or after the email address that it is in.
@@ -51,7 +52,11 @@ fn before_host(text: &str, at: usize, word: &str, host: &str) -> Option<Range<us
             .split_once(':')
             .is_some_and(|(_, port)| port.starts_with(|c: char| c.is_ascii_digit()));
     let is_secret = match scheme {
-        Some(_) => !value.is_reference() && password != "password" && !login.contains("[:"),
+        Some(_) => {
+            (!value.is_reference() || value.look() > Look::Mixed)
+                && password != "password"
+                && !login.contains("[:")
+        }
         None if is_in(user, "mailto npm sip") || host.starts_with("sha") => false,
         None if is_server => value.is_at_least(Look::Word),
         None => value.is_at_least(Look::PasswordLike) && !password.contains(['/', '<', '[', '(']),

@@ -5,7 +5,7 @@
 //! leaked key costs much. A mark that redaction left is never taken for a secret.
 //!
 //! `judge` weighs three things: how strong a label is (`label`), how firmly the text binds a value to
-//! it (`binding`, `structure`), and how the value looks (`value`). `command`, `login` and `random`
+//! it (`binding`, `structure`), and how the value looks (`look`). `command`, `login` and `random`
 //! find secrets that have no label.
 
 mod binding;
@@ -15,6 +15,7 @@ mod judge;
 mod keywords;
 mod label;
 mod login;
+mod look;
 mod random;
 mod shapes;
 mod structure;

@@ -5,8 +5,9 @@ use std::ops::Range;
 
 use super::Secret;
 use super::label::is_public;
+use super::look::is_random;
 use super::text::{bitmask, is_in, padded, tail, words};
-use super::value::{Value, is_random};
+use super::value::Value;
 
 const SHORTEST: usize = 20;
 
@@ -22,10 +23,11 @@ const PREFIXES: [&str; 34] = [
 const IDS: &str = "msg req call toolu srvtoolu resp run thread file id cs pi conv chat ses sess session task user";
 
 pub fn find(text: &str) -> impl Iterator<Item = Secret> {
-    long_runs(text).filter_map(|run| secret_in(text, run)).map(|span| Secret {
-        kind: "token",
-        span,
-        certain: false,
+    let mut done = 0;
+    long_runs(text).filter_map(move |run| {
+        let span = (run.start >= done).then(|| secret_in(text, run))??;
+        done = span.end;
+        Some(Secret { kind: "token", span, certain: false })
     })
 }
 

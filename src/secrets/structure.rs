@@ -6,8 +6,9 @@ use std::ops::Range;
 use super::binding::CLOSERS;
 use super::judge::{Binding, Mention};
 use super::label::{Label, Strength};
+use super::look::Look;
 use super::text::{head, is_in, line_after, skip, tail, words};
-use super::value::{Look, Value};
+use super::value::Value;
 use super::vocabulary::is_description;
 
 /// No block is read further, which keeps the scan linear.
@@ -105,7 +106,7 @@ impl<'a> Mention<'a> {
         });
         // A cell that is a label reads the rows below it itself, so each is read once.
         let cells = cells
-            .take_while(|cell| cell.look() != Look::Word || Label::of(cell.text(), "").is_none());
+            .take_while(|cell| cell.look() > Look::Word || Label::of(cell.text(), "").is_none());
         let secret = |cell: Value| {
             let is_word = !cell.text().contains(' ') && !is_description(cell.text());
             let is_literal = is_word && self.label.strength == Strength::Password;

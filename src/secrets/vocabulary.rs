@@ -1,7 +1,7 @@
 //! Words that stand where a password could, and are none.
 
+use super::look::is_random;
 use super::text::{is_in, words};
-use super::value::is_random;
 
 /// Types and constants, the small words of English, and what people say about passwords.
 const COMMON: &str = "\

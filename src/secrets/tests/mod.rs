@@ -76,6 +76,26 @@ fn each_pasted_form_loses_its_secret() {
 }
 
 #[test]
+fn generated_values_of_any_alphabet_are_found() {
+    let mut rng = StdRng::seed_from_u64(1);
+    let letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+    for (others, length) in
+        [("0123456789!@#$%^&*()-_=+[]{}<>?.,:;/|~", 20), ("0123456789+/", 40), ("", 24)]
+    {
+        let alphabet: Vec<char> = letters.chars().chain(others.chars()).collect();
+        for form in ["DB_PASSWORD=§", "api_key = \"§\"", "token: §", "my password is §"] {
+            let mut is_missed = |_: &usize| {
+                let value: String =
+                    (0..length).map(|_| alphabet.choose(&mut rng).unwrap()).collect();
+                redact(&form.replace('§', &value)).0.contains(&value[4..12])
+            };
+            let missed = (0..200).filter(&mut is_missed).count();
+            assert!(missed <= 10, "{form} with {others}: {missed} of 200");
+        }
+    }
+}
+
+#[test]
 fn only_the_secret_is_taken() {
     for (text, clean) in [
         (
