@@ -57,10 +57,13 @@ impl Mention<'_> {
             let is_field = previous.is_some_and(|it| it.quoted) && value.rest().starts_with(':');
             let is_over =
                 gap.contains([',', ';']) && (is_field || (is_code && !self.is_in_call(start)));
-            // `password/reset`, `Token::new`, "the key fingerprint".
+            // `password/reset`, `Token::new`, `urn:a:oauth:b`, "the key fingerprint".
             let is_other = step == 0
                 && ((gap.is_empty() && value.text().is_ascii() && value.text() != "s")
                     || gap.starts_with("::")
+                    || (gap == ":"
+                        && tail(self.before(), 64).rsplit(' ').next()?.matches(':').count() > 1
+                        && !value.quoted)
                     || (!is_code && is_attribute(value.text())));
             if is_over || is_other || value.end == start || text[start..].starts_with(MARK) {
                 return None;
@@ -125,7 +128,10 @@ impl Mention<'_> {
         let is_flag = name.starts_with('-') && !closer.starts_with('`');
         Some(match gap.trim_matches(|c: char| c.is_whitespace() || c == '*') {
             "=" if is_flag => Literal,
-            "" if is_flag => literal_if(!value.text().starts_with('-'), Near),
+            "" if is_flag => literal_if(
+                !value.text().starts_with('-') && (value.quoted || !names_a_secret(value.text())),
+                Near,
+            ),
             // A shell or a connection string, as against a keyword argument.
             "=" if gap == "=" => {
                 let is_code = (rest.starts_with([',', ')']) && !value.is_followed_by_pair())
@@ -171,7 +177,10 @@ impl Mention<'_> {
                     && earlier.next().is_some_and(|it| is_in(it, USERS));
                 let is_setting = words(name).count() > 1
                     || (starts_line && !name.starts_with(char::is_uppercase));
-                let is_bare = (follows_user || (is_sure && is_setting && value.ends_line()))
+                let is_bare = (follows_user
+                    || (is_sure
+                        && is_setting
+                        && (value.ends_line() || (starts_line && rest.starts_with(';')))))
                     && !value.quoted
                     && is_word();
                 literal_if(is_bare || (is_sure && value.is_string()), Near)
@@ -211,7 +220,9 @@ impl Mention<'_> {
         } else if is_stated {
             Some(Assigned)
         } else {
-            let is_anothers = is_in(last, PUBLIC) || is_attribute(last) || word.ends_with('=');
+            let is_anothers = (is_in(last, PUBLIC) && !(last == "for" && gap.contains(':')))
+                || is_attribute(last)
+                || word.ends_with('=');
             let is_plain = !is_code && !text.trim_end_matches('=').contains('=');
             (!is_anothers && (value.quoted || is_plain)).then_some(Near)
         }
@@ -257,21 +268,49 @@ impl Mention<'_> {
         (is_phrase && value.ends_clause()).then_some(value.span)
     }
 
-    /// "… is the admin password", "use … as the key", `echo "…" > .token`, `"…" == password`.
-    pub fn value_before(&self) -> Option<Range<usize>> {
-        let before = tail(self.before(), 160);
-        let is_key = || self.label.strength > Strength::Weak || self.name() == "key";
-        let mut spaces = before.rmatch_indices(' ').take(5).map(|(at, _)| at);
-        let links =
-            [" is the ", " is my ", " is our ", " as ", " for the ", " (the ", " > ", " == "];
-        let end = spaces
-            .find(|&at| links.iter().any(|it| before[at..].starts_with(it)))
-            .filter(|_| is_key())?;
-        let start = before[..end].rfind([' ', '(']).map_or(0, |space| space + 1);
-        let value = Value::at(self.text, self.span.start - before.len() + start);
-        let is_literal =
-            value.is_string() && self.name() == "password" && !names_a_secret(value.text());
-        self.judge(&value, literal_if(is_literal, Near)).filter(|it| it.end < self.span.start)
+    /// Anything on the label's line that can hardly be something else, whatever stands between: a
+    /// random string of both cases, which no hash is; a string in quotes; or a word that is said to
+    /// be the secret, as in "use … as the key".
+    pub fn value_on_line(&self) -> Option<Range<usize>> {
+        let (before, after) =
+            (tail(self.before(), 100), head(line_after(self.text, self.span.end), 160));
+        let line = self.span.start - before.len()..self.span.end + after.len();
+        let text = &self.text[line.clone()];
+        if (self.label.strength < Strength::Token && self.name() != "key") || text.contains(MARK) {
+            return None;
+        }
+        let is_edge = |byte: &u8| matches!(byte, b' ' | b'"' | b'\'' | b'`');
+        let mut end = line.start;
+        text.as_bytes().split(is_edge).find_map(|word| {
+            let start = end;
+            end += word.len() + 1;
+            // A digit or a capital inside it tells most values from words at once.
+            (word.len() >= 6
+                && word[1..].iter().any(|it| it.is_ascii_digit() || it.is_ascii_uppercase()))
+            .then_some(())?;
+            let value = Value::at(
+                self.text,
+                start - usize::from(self.text[..start].ends_with(['"', '\'', '`'])),
+            );
+            let is_mixed = value.span.len() >= 20
+                && value.text().contains(char::is_uppercase)
+                && value.text().contains(char::is_lowercase)
+                && value
+                    .text()
+                    .bytes()
+                    .all(|it| it.is_ascii_alphanumeric() || b"-_+=".contains(&it))
+                && value.is_at_least(Look::Random);
+            let name = words(tail(&self.text[..value.span.start], 24)).last().unwrap_or_default();
+            let is_own = !is_attribute(name)
+                && !is_in(name, PUBLIC)
+                && !value.span.contains(&self.span.start)
+                && !value.rest().starts_with(':');
+            let links = [" is the ", " is my ", " is our ", " as ", " for the ", " (the ", " > "];
+            let is_told = (value.end..value.end + 32).contains(&self.span.start)
+                && links.iter().any(|it| value.rest().starts_with(it));
+            let is_alone = self.label.strength > Strength::Weak && (is_mixed || value.is_string());
+            (is_own && (is_told || is_alone)).then(|| self.judge(&value, Near))?
+        })
     }
 }
 

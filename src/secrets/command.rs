@@ -29,7 +29,7 @@ pub enum Usage {
 /// Programs, subcommands and keywords. A `+` in one stands for a space.
 #[rustfmt::skip]
 pub const PROGRAMS: [(Usage, &str); 23] = [
-    (Usage::Joined("-p"), "mysql mysqldump mysqladmin mysqlimport mysqlsh mariadb mariadb-dump 7z 7za rar unrar"),
+    (Usage::Joined("-p"), "mysql mysqldump mysqladmin mysqlimport mysqlsh mysqlcheck mariadb mariadb-dump 7z 7za rar unrar"),
     (Usage::Flag("-p"), "sshpass login mongo mongosh mongodump mongorestore useradd unlock-keychain create-keychain"),
     (Usage::Flag("-P"), "sqlcmd bcp isql osql zip unzip ipmitool mosquitto_pub mosquitto_sub"),
     (Usage::Flag("-a"), "redis-cli valkey-cli redis-benchmark"),
@@ -39,10 +39,10 @@ pub const PROGRAMS: [(Usage, &str); 23] = [
     (Usage::Flag("--value --body -b"), "secret+set"),
     (Usage::Flag("-N -P"), "ssh-keygen"),
     (Usage::Flag("-k -K"), "openssl nuget+push"),
-    (Usage::Flag("-t"), "codecov"),
+    (Usage::Flag("-t"), "codecov vercel"),
     (Usage::Flag("/p: /p"), "xfreerdp signtool"),
     (Usage::Flag("BY"), "identified+with"),
-    (Usage::Operand(0), "convertto-securestring unseal snmp-server+community identified+by"),
+    (Usage::Operand(0), "convertto-securestring unseal snmp-server+community identified+by cloudflared+service+install"),
     (Usage::Operand(1), "add_user change_password authenticate_user wpa_passphrase net+user net+use"),
     (Usage::Operand(2), "htpasswd mosquitto_passwd"),
     (Usage::Operand(3), "mc+alias+set"),
@@ -69,7 +69,7 @@ pub fn arguments(text: &str, start: usize) -> impl Iterator<Item = Value<'_>> {
         // A flag's value in quotes, `-p'two words'`, belongs to the same argument.
         let quote = value.text().find('\'').map_or(value.end, |quote| value.span.start + quote);
         let joined = Value::quoted_at(text, quote).filter(|_| !value.quoted);
-        at = joined.map_or(value.end, |joined| joined.end);
+        at = skip(text, joined.map_or(value.end, |joined| joined.end), ":");
         Some(value)
     };
     std::iter::from_fn(next).fuse().take(ARGUMENTS)
@@ -85,7 +85,7 @@ pub fn find(text: &str, name: Range<usize>, usage: Usage) -> Vec<Range<usize>> {
         Usage::Joined(name) => Vec::from_iter(flag(text, all(), name, false)),
         Usage::Operand(index) => {
             let mut operands =
-                all().filter(|it| it.quoted || !it.text().starts_with(['-', '>', '/']));
+                all().filter(|it| it.quoted || !it.text().starts_with(['-', '>', '/', '\\']));
             // A sentence about the program has plain words in these places too.
             let is_command = |it: &Value| {
                 let is_code = !text[name.clone()].eq("identified by") || it.rest().starts_with(';');
@@ -136,7 +136,8 @@ fn piped(text: &str, name: Range<usize>) -> Option<Value<'_>> {
     }
     let before = line_before(text, name.start);
     let source = &before[..before.rfind('|')?];
-    let echo = ["echo", "printf"].iter().find_map(|it| Some(source.rfind(it)? + it.len()))?;
+    let echo =
+        ["echo", "printf", "yes"].iter().find_map(|it| Some(source.rfind(it)? + it.len()))?;
     let value = arguments(text, name.start - before.len() + echo).last()?;
     Some(value.after(':').unwrap_or(value))
 }
@@ -160,7 +161,12 @@ pub fn after_user_flag(text: &str, name: Range<usize>) -> Option<Range<usize>> {
         Some(password) => (password, is_web && !user.contains("${")),
         None => {
             let is_flag = |it: &Value| ["-p", "-P", "-w", "-pw"].contains(&it.text());
-            let value = arguments(text, login.end).skip_while(|it| !is_flag(it)).nth(1)?;
+            let joined = || {
+                flag(text, arguments(text, login.end), "-p", false)
+                    .filter(|it| it.look() > Look::Mixed)
+            };
+            let value =
+                arguments(text, login.end).skip_while(|it| !is_flag(it)).nth(1).or_else(joined)?;
             // Ports and folders come after the same flags.
             let is_plain = value.span.len() >= 6 && value.text().chars().all(char::is_alphanumeric);
             (value, is_plain && &text[name] != "-a")

@@ -38,11 +38,11 @@ type Finder = fn(&str, Range<usize>) -> Vec<Range<usize>>;
 #[rustfmt::skip]
 const RULES: [(Rule, &str); 11] = [
     (Rule::Call(0), "hashpw bcrypt.hash"),
-    (Rule::Call(1), "credentials::new login signin auth authenticate authentication credential credentials password jwt.sign jwt.encode jwt.decode jwt.verify hmac bind_s wifi.begin"),
-    (Rule::Call(2), "connect connection mysqli pdo"),
+    (Rule::Call(1), "credentials::new login signin auth authenticate authentication credential credentials password jwt.sign jwt.encode jwt.decode jwt.verify hmac bind_s wifi.begin keystore.load"),
+    (Rule::Call(2), "connect connection mysqli pdo andpassword create_user create_superuser"),
     (Rule::Word("password", |text, at| Vec::from_iter(command::after_user_flag(text, at))), "-u -a --user --username --auth --proxy-user"),
     (Rule::Word("password", |text, at| Vec::from_iter(command::after_joined_user_flag(text, at.end))), "curl"),
-    (Rule::Word("password", |text, at| Vec::from_iter(login::in_pair(text, at.end))), "login logins creds credentials account auth log+in sign+in"),
+    (Rule::Word("password", |text, at| Vec::from_iter(login::in_pair(text, at.end))), "login logins creds credentials account auth log+in sign+in u/p"),
     (Rule::Sign("password", |text, at| Vec::from_iter(login::in_pair(text, at.end))), "_auth"),
     (Rule::Word("password", |text, at| Vec::from_iter(login::after_user(text, at, false))), "admin root administrator"),
     (Rule::Sign("password", |text, at| Vec::from_iter(login::in_pgpass(text, at.start))), ":5432 :5433 :6432"),
@@ -127,6 +127,6 @@ fn labelled(mention: Mention) -> Vec<Range<usize>> {
     match mention.delimited_value() {
         _ if !cells.is_empty() => cells,
         Some(value) => Vec::from_iter(mention.judge(&value, Binding::Literal)),
-        None => Vec::from_iter(mention.value_after().or_else(|| mention.value_before())),
+        None => Vec::from_iter(mention.value_after().or_else(|| mention.value_on_line())),
     }
 }

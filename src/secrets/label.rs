@@ -39,12 +39,12 @@ const API_KEY: Label = label(Strength::Token, "api-key");
 /// The words that are labels. One that is not ASCII may lack a first letter that can be a capital.
 #[rustfmt::skip]
 const WORDS: [(Label, &str); 8] = [
-    (PASSWORD, "passphrase passcode mnemonic psk pword pswd psw passw p/w requirepass masterauth \
+    (PASSWORD, "passphrase passcode mnemonic psk pword pswd psw passw p/w authtok requirepass masterauth \
         rocommunity rwcommunity kennwort wachtwoord senha contrasena haslo salasana \
         passord mdp ontraseña asło ösenord şifre ароль 密码 密碼 口令 パスワード 비밀번호"),
     (label(Strength::Ambiguous, "password"), "pass pw pwd passe passwords"),
     (label(Strength::Ambiguous, "secret"), "secret"),
-    (label(Strength::Token, "token"), "credential credentials creds cred auth authorization \
+    (label(Strength::Token, "token"), "credential credentials creds cred auth oauth authorization \
         bearer jwt 令牌 トークン 토큰 окен"),
     (API_KEY, "密钥 秘钥 キー"),
     (PIN, "pin pincode otp cvv cvc"),
@@ -64,8 +64,9 @@ const ENDINGS: [(Label, &str); 4] = [
 
 /// Labels of two words: any of the first before any of the second.
 #[rustfmt::skip]
-const PAIRS: [(Label, &str, &str); 6] = [
+const PAIRS: [(Label, &str, &str); 7] = [
     (PASSWORD, "pass seed recovery secret backup", "phrase words"),
+    (PASSWORD, "pass", "word"),
     (PASSWORD, "de", "passe"),
     (PASSWORD, "key", "material"),
     (PIN, "recovery backup access security pass door", "code codes"),
@@ -140,7 +141,9 @@ impl Label {
         }
         let label = label?;
         let strength = match label.strength {
-            Strength::Ambiguous if count > 1 || name == "pw" || is_in(previous, OWNERS) => {
+            Strength::Ambiguous
+                if count > 1 || name.eq_ignore_ascii_case("pw") || is_in(previous, OWNERS) =>
+            {
                 Strength::Password
             }
             // In an environment, `STRIPE_KEY` is no table's key.

@@ -84,14 +84,15 @@ pub fn in_pair(text: &str, at: usize) -> Option<Range<usize>> {
 /// announced, a plain word will do for a well-known user.
 pub fn after_user(text: &str, user: Range<usize>, is_announced: bool) -> Option<Range<usize>> {
     let (name, rest) = (&text[user.clone()], &text[user.end..]);
-    let signs = [" / ", "/", ":", " with ", " p: ", "', '", "\", \"", " and "];
+    let signs = [" / ", "/", ":", " with ", " p: ", "', '", "\", \"", " and ", ", "];
+    let is_list = |sign: &str| [" and ", ", "].contains(&sign);
     let sign =
-        signs.iter().find(|sign| rest.starts_with(*sign) && (is_announced || **sign != " and "))?;
+        signs.iter().find(|sign| rest.starts_with(*sign) && (is_announced || !is_list(sign)))?;
     let value = Value::at(text, user.end + sign.trim_end_matches(['\'', '"']).len());
     let is_name =
         !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || "@._-+".contains(c));
     let is_known = is_email(name) || is_in(name, "admin root administrator");
-    let is_sure = is_announced && is_known && *sign != " and " && !is_description(value.text());
+    let is_sure = is_announced && is_known && !is_list(sign) && !is_description(value.text());
     let is_path = value.text().contains('/') || text[..user.start].ends_with(['/', ':']);
     let is_secret = value.is_at_least(if is_sure { Look::Word } else { Look::PasswordLike });
     (is_name && is_secret && !is_path && !value.is_identifier()).then(|| value.whole())

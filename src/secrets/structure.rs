@@ -69,7 +69,7 @@ impl<'a> Mention<'a> {
                 return up_to(text, sign + 1, "</");
             }
             let is_assigned = text[skip(text, sign, " ")..].starts_with([':', '=']);
-            let value = (is_in(field, "value default body") && (is_assigned || is_flag))
+            let value = (is_in(field, "value default body content") && (is_assigned || is_flag))
                 .then(|| Value::at(text, skip(text, sign, " :=")));
             value.filter(|it| {
                 it.quoted || is_flag || it.ends_line() || text[..start].ends_with("Parameter")
