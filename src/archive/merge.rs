@@ -23,7 +23,7 @@ pub enum Merge {
     Keep,
 }
 
-pub(super) enum Outcome {
+pub(crate) enum Outcome {
     Same,
     /// The store's version stays, though the archive has something that it lacks.
     Ours,
@@ -33,7 +33,7 @@ pub(super) enum Outcome {
 
 /// Merges the store's version of a file with the archive's. Where both have the same thing in two
 /// ways, the store's stays unless `overwrite`.
-pub(super) fn merge(address: &Address, ours: &[u8], theirs: &[u8], overwrite: bool) -> Outcome {
+pub(crate) fn merge(address: &Address, ours: &[u8], theirs: &[u8], overwrite: bool) -> Outcome {
     let is_summary = owner_of_sidecar(address).is_some();
     match address.name() {
         _ if is_same(ours, theirs) => Outcome::Same,

@@ -22,6 +22,15 @@ pub fn parsers(bytes: &[u8]) {
         [b'<', ..] => containers::html(bytes),
         [b'{' | b'[', b'{' | b'"' | b'\n', ..] => text::records(bytes),
         [b'?', line @ ..] => text::line(&crate::markdown::decode(line)),
+        [b'%', b'S', b'A', b'Y', b'\n', said @ ..] => {
+            text::statement(&crate::markdown::decode(said))
+        }
+        [b'%', b'C', b'F', b'G', b'\n', toml @ ..] => {
+            text::settings(&crate::markdown::decode(toml))
+        }
+        [b'%', b'.', a @ b'a'..=b'z', b @ b'a'..=b'z', b'\n', code @ ..] => {
+            text::layers_are_derived(&format!("code.{}{}", *a as char, *b as char), code)
+        }
         _ => text::note(bytes),
     }
 }

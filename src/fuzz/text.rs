@@ -1,12 +1,17 @@
 //! The invariants of the parsers of text.
 
+use crate::archive::{Outcome, merge};
 use crate::index::keywords::Query;
-use crate::layers::sidecar;
+use crate::layers::{self, sidecar};
 use crate::links::relations::RelationFile;
+use crate::markdown::conversation::{Role, Turn};
+use crate::markdown::entries::Entries;
 use crate::markdown::{self, fuzz as notes};
+use crate::memory::{self, Conversation};
 use crate::secrets;
 use crate::session::{Transcript, parse_time};
-use crate::store::config::SessionsConfig;
+use crate::store::config::{Config, SessionsConfig};
+use crate::store::files::Note;
 use crate::store::origins::Origins;
 use crate::terms::{Analyzer, Language};
 use crate::uri::Address;
@@ -20,12 +25,42 @@ pub fn note(bytes: &[u8]) {
     notes::frontmatter_ends_at_a_line(&text);
     notes::raw_text_is_edited_in_place(&text);
     markdown::conversation::turns(&text);
+    let fields = Entries::of(&text).map(|entries| entries.all).unwrap_or_default();
+    assert!(fields.iter().all(|field| text.get(field.span.clone()).is_some()));
+    assert!(fields.windows(2).all(|pair| pair[0].span.end == pair[1].span.start));
+    layers_are_derived("note.md", bytes);
 
     assert!(sidecar::generated_in(&text).into_iter().all(|span| text.get(span).is_some()));
     assert!(sidecar::covers(bytes, bytes));
     if let Some(new) = sidecar::with_written(bytes, "Mine.") {
         assert!(sidecar::written_in(&new).contains("Mine."));
     }
+}
+
+/// The abstract and overview of a note, or of source code by the ending of its `name`.
+pub fn layers_are_derived(name: &str, bytes: &[u8]) {
+    let note = Note::new(Address::root().join(name), markdown::decode(bytes));
+    assert!(!layers::note::summary(&note).contains('\n'));
+    layers::note::overview(&note);
+}
+
+pub fn settings(text: &str) {
+    _ = Config::from_text("viking.toml".as_ref(), text);
+}
+
+/// What a person says, from which memories are drawn.
+pub fn statement(text: &str) {
+    let (turns, address) =
+        ([Turn::new(1, Role::User, None, None, text)], Address::root().join("a.md"));
+    let (id, project, user_names) = ("a", Some("project"), Vec::new());
+    memory::extract(&Conversation {
+        id,
+        address: &address,
+        project,
+        turns: &turns,
+        read_through: 0,
+        user_names,
+    });
 }
 
 /// A short text: a message, a query, a date, an address or the value of a field.
@@ -80,6 +115,14 @@ pub fn records(bytes: &[u8]) {
         let new = parse(&halved.unwrap_or_default());
         assert_eq!(new.entries.len(), old.entries.len() / 2);
         assert!(new.problems.len() <= old.problems.len());
+    }
+
+    // Importing the same lines a second time adds nothing.
+    let half = &bytes[..memchr::memrchr(b'\n', &bytes[..bytes.len() / 2]).map_or(0, |end| end + 1)];
+    for address in [".relations.jsonl", ".origins.jsonl"].map(|name| folder.join(name)) {
+        if let Outcome::Union(union) = merge(&address, half, bytes, true) {
+            assert!(matches!(merge(&address, &union, bytes, true), Outcome::Same));
+        }
     }
 
     let origins = Origins::parse(bytes);
