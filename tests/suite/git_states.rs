@@ -28,7 +28,7 @@ fn what_a_sparse_checkout_leaves_out_is_not_taken_for_deleted() {
     [status 0]
     ");
     store.text(&["summarize"]);
-    assert!(store.read(".overview.md").contains("Three."));
+    assert!(store.read(".overview.md").contains("- b/"));
 
     store.git(&["sparse-checkout", "set", "--no-cone", "/*", "!/a/deep/"]);
     assert_eq!(store.error(&["rm", "-r", "a"])["code"], "git");

@@ -18,7 +18,8 @@ use crate::faults::{KILLED, kill_after, setting};
 use crate::sandbox::{Run, Sandbox};
 
 const BRANCHES: [&str; 2] = ["main", "other"];
-const CHATS: [&str; 2] = ["alpha", "beta"];
+/// In one the user says the new words and in one the assistant. The third is sent in pieces.
+const CHATS: [&str; 3] = ["asked", "told", "pieces"];
 const MEMORIES: &str = "user/tester/memories/preferences/";
 
 /// What a work tree or a commit holds.
@@ -129,7 +130,7 @@ impl World {
     fn any_change(&mut self) -> Option<Change> {
         let (mut after, mut input) = (self.tree.clone(), String::new());
         let memory = ["editor", "shell"].choose(&mut self.rng).unwrap().to_string();
-        let line = match self.rng.random_range(0..12) {
+        let line = match self.rng.random_range(0..14) {
             0..2 => {
                 let path = self.any_path();
                 input = self.new_line();
@@ -167,16 +168,18 @@ impl World {
                 let (chat, word) =
                     (CHATS.choose(&mut self.rng).unwrap().to_string(), self.new_word());
                 let said = self.transcripts.entry(chat.clone()).or_default();
+                said.retain(|_| chat != "pieces");
                 said.push(word);
                 let known = after.captured.insert(chat.clone(), said.len()).unwrap_or(0);
-                after.archives.entry(chat.clone()).or_default().extend_from_slice(&said[known..]);
-                // Every reply is the same, and no turn has a time to tell it by.
+                let new = &said[known.min(said.len() - 1)..];
+                after.archives.entry(chat.clone()).or_default().extend_from_slice(new);
+                // Every other turn is the same, and none has a time to tell it by.
                 for word in said {
-                    let asked = json!({ "role": "user", "content": format!("What is {word}?") });
-                    input += &format!(
-                        "{asked}\n{}\n",
-                        json!({ "role": "assistant", "content": "Noted." })
-                    );
+                    let mut turns = [format!("It is {word}."), "Go on.".to_owned()];
+                    turns.rotate_left(usize::from(chat == "told"));
+                    for (role, content) in ["user", "assistant"].into_iter().zip(turns) {
+                        input += &format!("{}\n", json!({ "role": role, "content": content }));
+                    }
                 }
                 format!("commit-session - --id {chat}")
             }
