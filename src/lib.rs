@@ -24,6 +24,8 @@ pub mod forget;
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]
 pub mod fuzz;
+#[doc(hidden)]
+pub mod git;
 mod hash;
 mod http;
 #[doc(hidden)]

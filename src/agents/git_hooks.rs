@@ -14,7 +14,7 @@ use serde::Serialize;
 use super::config_file;
 use crate::edit::Action;
 use crate::error::{IoContext, Result};
-use crate::store::repository::Repository;
+use crate::git::Repository;
 use crate::store::{attributes, durable};
 
 const WARM: &str = include_str!("../../templates/hooks/warm.sh");

@@ -18,9 +18,9 @@ use super::manifest::{self, Listed, Manifest};
 use super::select::{incomplete, is_gone, select};
 use super::{LIMITS, unpack};
 use crate::error::{Code, Error, IoContext, Result};
+use crate::git::Repository;
 use crate::hash;
 use crate::report::Task;
-use crate::store::repository::Repository;
 use crate::store::walk::Stat;
 use crate::store::{Node, Store, attributes, durable, fault, privacy};
 use crate::transaction::Transaction;
@@ -135,7 +135,7 @@ impl Export<'_> {
 
     /// Whether the archive's place is in the store's own work tree, and git does not ignore it.
     fn could_be_committed(&self) -> bool {
-        let Ok(Repository { top, .. }) = Repository::of(self.store) else { return false };
+        let Ok(Repository { top, .. }) = self.store.repository() else { return false };
         let Some(place) = Address::below(&top, &self.path) else { return false };
         let whole = Repository { top, prefix: Address::root() };
         !place.parts().any(|name| name == ".git")

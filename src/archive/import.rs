@@ -22,7 +22,6 @@ use crate::markdown::{self, Frontmatter};
 use crate::store::config::Config;
 use crate::store::files::owner_of_sidecar;
 use crate::store::marks::{Marks, REMOVED, memories_folder, memories_folders};
-use crate::store::repository::Repository;
 use crate::store::{CONFIG_FILE, Node, Store, privacy};
 use crate::transaction::{Run, Transaction};
 use crate::uri::Address;
@@ -265,7 +264,7 @@ fn warn_if_no_longer_ignored(store: &Store, source: &Source, results: &[Merged])
         .filter(|file| source.inspected.git_ignored.contains(file))
         .filter(|&file| !git_ignores(&Node::file(file.clone())))
         .collect();
-    if let (Some(file), Ok(_)) = (exposed.first(), Repository::of(store)) {
+    if let (Some(file), Ok(_)) = (exposed.first(), store.repository()) {
         let others = match exposed.len() - 1 {
             0 => String::new(),
             count => format!(" and {count} more"),

@@ -9,10 +9,10 @@ use std::{fs, io};
 
 use crate::error::{Code, Error, Result};
 use crate::links::relations;
-use crate::store::files::is_sidecar;
+use crate::store::files::{ATTRIBUTES_FILE, is_sidecar};
 use crate::store::marks::memories_folders;
 use crate::store::walk::{Found, IGNORE_FILES, SkipReason};
-use crate::store::{Node, Store, init, is_reserved};
+use crate::store::{Node, Store, is_reserved};
 use crate::uri::Address;
 use crate::{edit, memory, session};
 
@@ -129,7 +129,7 @@ fn is_bookkeeping(name: &str) -> bool {
     is_sidecar(name)
         || relations::is_file(name)
         || IGNORE_FILES.contains(&name)
-        || name == init::ATTRIBUTES_FILE
+        || name == ATTRIBUTES_FILE
 }
 
 /// The regular files and the folders in `folder`, hidden and ignored ones too.

@@ -1,7 +1,7 @@
 //! `viking doctor`.
 
 use viking::doctor::{self, Finding, Options, Report, State};
-use viking::store::repository::Repository;
+use viking::git::Repository;
 use viking::store::rules::{Level, Rule};
 use viking::{Result, Store};
 
@@ -108,7 +108,7 @@ impl Args {
         out.json |= self.format == Format::Json;
         out.list(&report, &self.fields, |text| {
             if self.format == Format::Github {
-                let repository = Repository::of(&store).ok();
+                let repository = store.repository().ok();
                 report
                     .results
                     .iter()

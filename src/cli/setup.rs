@@ -7,7 +7,6 @@ use viking::agents::hook::project_tag;
 use viking::agents::setup::{self, Client};
 use viking::browse::Page;
 use viking::edit::Action;
-use viking::store::repository::Repository;
 use viking::{Error, Result, Store};
 
 use super::changes::{DryRun, verb};
@@ -138,7 +137,7 @@ impl Args {
 
     fn git(&self, app: &App) -> Result<Outcome> {
         let store = app.store()?;
-        let repository = Repository::of(&store)?;
+        let repository = store.repository()?;
         let dry_run = self.mode.dry_run || self.print;
         let page = Page::whole(if self.remove {
             git_hooks::remove(&repository, dry_run)?

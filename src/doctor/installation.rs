@@ -10,7 +10,6 @@ use crate::agents::git_hooks;
 use crate::agents::hook::ledger;
 use crate::error::Result;
 use crate::index::{Cache, Freshness, Index};
-use crate::store::repository::Repository;
 use crate::store::rules::Rule;
 use crate::store::{CACHE_DIR, Store};
 use crate::transaction;
@@ -102,7 +101,7 @@ fn llm(store: &Store) -> Result<(State, String)> {
 }
 
 fn hooks(store: &Store) -> Result<(State, String)> {
-    let Ok(repository) = Repository::of(store) else {
+    let Ok(repository) = store.repository() else {
         return Ok((State::Absent, "the store is not in a git repository".into()));
     };
     let (working, idle) = git_hooks::installed(&repository)?;

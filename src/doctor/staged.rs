@@ -11,10 +11,10 @@ use tempfile::TempDir;
 
 use super::{Checker, Commit, Finding, Fix, Options, Report, folders};
 use crate::error::{IoContext, Result};
+use crate::git::Repository;
 use crate::layers::{self, Change, SidecarChange};
 use crate::links::{Inventory, Tree};
 use crate::markdown::decode;
-use crate::store::repository::Repository;
 use crate::store::rules::{Level, Rule};
 use crate::store::{Environment, Location, Node, Store, privacy};
 use crate::transaction::{Run, Transaction};
@@ -63,7 +63,7 @@ fn add_with_folders(set: &mut BTreeSet<Address>, file: Address) {
 }
 
 pub(super) fn run(store: &Store, options: &Options) -> Result<Report> {
-    let repository = Repository::of(store)?;
+    let repository = store.repository()?;
     let differing = |args: &[&str]| -> Result<Vec<Address>> {
         let diff = ["diff", "--name-only", "--no-renames", "--no-relative", "--no-ext-diff"];
         let paths = repository.records(&[&diff, args].concat())?;

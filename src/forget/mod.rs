@@ -14,10 +14,10 @@ use serde::Serialize;
 use self::turns::Turns;
 use crate::agents::hook::ledger;
 use crate::error::{Code, Error, Result};
+use crate::git::Repository;
 use crate::markdown::Lines;
 use crate::memory::echo::{Echo, Heard};
 use crate::memory::erase::{self, Fate, Repeat, Shared, Value};
-use crate::store::repository::Repository;
 use crate::store::{Location, Store};
 use crate::transaction::{Run, Transaction};
 use crate::uri::Address;
@@ -222,7 +222,7 @@ impl Erased {
     }
 
     fn report(&self, store: &Store, others: &[Store]) -> Vec<Forgotten> {
-        let repository = Repository::of(store).ok();
+        let repository = store.repository().ok();
         let elsewhere = self.elsewhere(store, others);
         let mut recorded = rustc_hash::FxHashMap::default();
         let (mut start, mut done) = (0, Vec::new());

@@ -14,7 +14,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::Cache;
 use crate::store::Store;
-use crate::store::files::write_atomically;
+use crate::store::durable::write_atomically;
 use crate::uri::Address;
 
 const READS: &str = "reads.log";

@@ -14,7 +14,6 @@ use super::lock::Guarded;
 use super::{catalog, keywords, vectors};
 use crate::error::{Code, Error, Result};
 use crate::seal;
-use crate::store::repository::Repository;
 use crate::store::walk::Stat;
 use crate::store::{CACHE_DIR, Store};
 
@@ -34,7 +33,7 @@ pub(super) fn check(store: &Store, cache: &Listing) -> Result<()> {
     if lock.is_some() && is_listed && fs::read(&path).is_ok_and(|it| it == stamp.as_bytes()) {
         return Ok(());
     }
-    match Repository::of(store).map_or(Ok(false), |repository| repository.tracks(CACHE_DIR)) {
+    match store.repository().map_or(Ok(false), |repository| repository.tracks(CACHE_DIR)) {
         Ok(false) => {}
         Ok(true) => {
             let message = format!(

@@ -6,7 +6,7 @@ use url::Url;
 
 use crate::error::{Code, Error, IoContext, Result};
 use crate::store::Store;
-use crate::store::files::write_atomically;
+use crate::store::durable::write_atomically;
 use crate::uri::{self, Address};
 use crate::{hash, secrets};
 

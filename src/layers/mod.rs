@@ -19,7 +19,7 @@ use serde::{Serialize, Serializer};
 
 use self::discretion::Discretion;
 use self::sidecar::Sidecar;
-pub use self::summarize::{Change, SidecarChange, refresh};
+pub use self::summarize::{Change, SidecarChange};
 pub(crate) use self::summarize::{is_summarised, outdated, to_summarize};
 pub(crate) use self::written_by_model::{ModelTask, model_subjects};
 use crate::markdown::conflict;

@@ -8,8 +8,6 @@ use serde::Serialize;
 
 use super::sidecar::{self, Sidecar};
 use super::{Layer, Layers};
-use crate::error::Result;
-
 use crate::store::layout::Area;
 use crate::store::{Node, Store};
 use crate::uri::Address;
@@ -50,14 +48,6 @@ pub(crate) fn to_summarize(store: &Store, folders: &[Address]) -> Vec<SidecarCha
     let asked: BTreeSet<Address> = below.chain(folders.iter().cloned()).collect();
     let above = folders.iter().flat_map(Address::ancestors);
     plan(store, asked.iter().cloned().chain(above).collect(), |folder| asked.contains(folder))
-}
-
-/// Updates the sidecars above files or folders that a command has just written, moved or removed.
-/// A new folder gets sidecars if the folder above it has them. The caller holds the store's lock.
-pub fn refresh(store: &Store, changed: &[Address]) -> Result<Vec<SidecarChange>> {
-    let changes = outdated(store, changed.iter().flat_map(Address::ancestors).collect());
-    apply(store, &changes)?;
-    Ok(changes)
 }
 
 /// What it would take to bring those of `folders` that are summarised up to date. A new folder
@@ -171,11 +161,4 @@ fn plan_folder(layers: &Layers, folder: &Address, may_create: bool) -> Vec<Sidec
         .filter_map(change)
         .chain(layers.stale_file_summaries(folder))
         .collect()
-}
-
-fn apply(store: &Store, changes: &[SidecarChange]) -> Result<()> {
-    changes.iter().try_for_each(|change| match change.action {
-        Change::Remove => store.remove(&change.address),
-        Change::Create | Change::Update => store.write(&change.address, &change.bytes),
-    })
 }

@@ -3,9 +3,10 @@
 use serde::Serialize;
 
 use super::{Category, Memory};
+use crate::git;
 use crate::markdown::conversation::{Role, Turn};
+use crate::store::Store;
 use crate::store::layout::Id;
-use crate::store::{Store, git};
 use crate::uri::Address;
 
 /// An archived conversation, as extraction sees it.

@@ -16,7 +16,6 @@ use crate::error::{Error, Result};
 use crate::memory::{self, Candidate, Conversation, Decision};
 use crate::model::llm::LanguageModel;
 use crate::store::Store;
-use crate::store::repository::Repository;
 use crate::transaction::{Run, Transaction};
 use crate::uri::Address;
 
@@ -149,7 +148,7 @@ fn run(
         done.unknown_records = transcript.unknown_records;
     }
     if options.git_commit {
-        Repository::of(store)?;
+        store.repository()?;
     }
     let run = Run::dry_if(options.dry_run);
     let mut tx = match resume.and_then(|it| it.patience) {

@@ -19,7 +19,6 @@ use crate::memory::echo::{Echo, Heard};
 use crate::secrets;
 use crate::store::layout::Area;
 use crate::store::marks::Marks;
-use crate::store::repository::Repository;
 use crate::store::walk::IGNORE_FILE;
 use crate::store::{LOCAL_DIR, Store};
 use crate::transaction::{Privacy, Transaction};
@@ -247,7 +246,7 @@ impl Plan {
 
 /// What git is in the middle of, such as a merge.
 pub(super) fn git_operation(store: &Store) -> Option<&'static str> {
-    Repository::of(store).ok()?.operation()
+    store.repository().ok()?.operation()
 }
 
 fn progress_file(key: &Address) -> Address {

@@ -1,80 +1,22 @@
-//! The state of the git checkout around a store: what git is in the middle of, what it has left
-//! out of the work tree, and which folders belong to other checkouts.
-//!
-//! These run on ordinary commands, so each reads git's own files and starts git only if it must.
+//! The store as part of a git checkout: what git ignores or has left out of the work tree, and
+//! which folders belong to other repositories.
 
-use std::fs;
-use std::path::{Path, PathBuf};
-
-use ignore::WalkBuilder;
-
-use super::repository::Repository;
 use super::{Node, Store};
 use crate::error::Result;
+use crate::git::{self, Repository};
 use crate::uri::Address;
 
-/// What git leaves in its folder during each operation that can be aborted.
-const OPERATIONS: [(&str, &str); 7] = [
-    ("rebase-merge", "rebase"),
-    ("rebase-apply", "rebase"),
-    ("MERGE_HEAD", "merge"),
-    ("CHERRY_PICK_HEAD", "cherry-pick"),
-    ("REVERT_HEAD", "revert"),
-    ("sequencer", "cherry-pick or revert"),
-    ("BISECT_LOG", "bisect"),
-];
-
-/// The git folder that `folder/.git` names, if that is a file, as in a worktree or a submodule.
-fn linked_git_folder(folder: &Path) -> Option<PathBuf> {
-    let link = folder.join(".git");
-    link.symlink_metadata().ok().filter(|file| file.is_file() && file.len() < 8192)?;
-    Some(folder.join(fs::read_to_string(link).ok()?.strip_prefix("gitdir:")?.trim()))
-}
-
-/// Whether `git worktree add` made `folder`. It holds another branch, and is a store of its own.
-pub(super) fn is_linked_worktree(folder: &Path) -> bool {
-    linked_git_folder(folder).is_some_and(|git| git.join("commondir").exists())
-}
-
-impl Repository {
-    /// Where git keeps this work tree's `HEAD` and index.
-    pub(crate) fn git_folder(&self) -> PathBuf {
-        linked_git_folder(&self.top).unwrap_or_else(|| self.top.join(".git"))
-    }
-
-    /// What git is in the middle of, such as `merge` or `rebase`.
-    pub(crate) fn operation(&self) -> Option<&'static str> {
-        let git = self.git_folder();
-        OPERATIONS.iter().find(|(mark, _)| git.join(mark).exists()).map(|(_, name)| *name)
-    }
-
-    /// Whether a git command is changing the index or the work tree just now.
-    pub(crate) fn is_locked(&self) -> bool {
-        self.git_folder().join("index.lock").exists()
-    }
-
-    pub(crate) fn is_detached(&self) -> bool {
-        fs::read(self.git_folder().join("HEAD")).is_ok_and(|head| !head.starts_with(b"ref:"))
-    }
-
-    /// The store's files that differ from `HEAD` or are untracked, each after its two letters of
-    /// status.
-    pub(crate) fn status(&self) -> Result<Vec<(String, Address)>> {
-        let records =
-            self.records(&["status", "--porcelain", "--no-renames", "--untracked-files=all"])?;
-        let entry = |record: &String| {
-            let (state, path) = record.split_at_checked(3)?;
-            Some((state.trim_end().to_owned(), self.address(path)?))
-        };
-        Ok(records.iter().filter_map(entry).collect())
-    }
-}
-
 impl Store {
+    /// The repository whose work tree holds the store.
+    #[doc(hidden)]
+    pub fn repository(&self) -> Result<Repository> {
+        Repository::around(&self.root)
+    }
+
     /// The files that git tracks and a sparse checkout has left out of the work tree.
     pub(crate) fn outside_sparse_checkout(&self) -> Vec<Address> {
         let is_sparse = |it: &Repository| it.git_folder().join("info/sparse-checkout").exists();
-        let Some(repository) = Repository::of(self).ok().filter(is_sparse) else {
+        let Some(repository) = self.repository().ok().filter(is_sparse) else {
             return Vec::new();
         };
         let records = repository.records(&["ls-files", "-t"]).unwrap_or_default();
@@ -88,18 +30,13 @@ impl Store {
     pub(crate) fn nested_repository(&self, address: &Address) -> Option<Address> {
         let mut below_root = address.and_ancestors().filter(|folder| !folder.is_root());
         let nested = below_root.find(|folder| self.path(folder).join(".git").exists())?;
-        Repository::of(self).is_ok().then_some(nested)
+        self.repository().is_ok().then_some(nested)
     }
 
     /// Tells whether git's own rules ignore a node, which a `!` line in `.vikingignore` may have let
     /// into the store all the same.
     pub(crate) fn git_ignores(&self) -> impl FnMut(&Node) -> bool + Send + use<> {
-        let mut rules = WalkBuilder::new(&self.root);
-        let mut matchers =
-            rules.hidden(false).ignore(false).current_dir(&self.root).build_matchers();
-        move |node| {
-            let path = node.address.as_str();
-            matchers.iter_mut().any(|rules| rules.matched(path, node.is_dir).is_ignore())
-        }
+        let mut is_ignored = git::ignores(&self.root);
+        move |node| is_ignored(node.address.as_str().as_ref(), node.is_dir)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Store;
 use super::files::Note;
-use super::repository::Repository;
+use crate::git::Repository;
 use crate::markdown::{Lines, conflict};
 use crate::uri::Address;
 
@@ -31,6 +31,6 @@ impl Store {
 
     fn is_unmerged(&self, file: &Address) -> bool {
         let ask = |git: Repository| git.ask(&["ls-files", "--unmerged", "--", &git.path(file)]);
-        Repository::of(self).and_then(ask).is_ok_and(|stages| !stages.is_empty())
+        self.repository().and_then(ask).is_ok_and(|stages| !stages.is_empty())
     }
 }

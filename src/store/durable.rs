@@ -9,17 +9,16 @@ use std::path::Path;
 
 use super::fault;
 
-/// Creates or replaces the file at `path`, keeping its permissions. It is drafted in the folder
-/// `drafts`, which must exist, and a crash may leave the draft there.
-pub(super) fn write(path: &Path, bytes: &[u8], drafts: &Path) -> io::Result<()> {
-    let mut draft = draft(drafts)?;
+/// Creates or replaces a file of viking's own that is no part of a store, such as the hook's state.
+pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    create_folder(parent(path))?;
+    let mut draft = draft(parent(path))?;
     if let Ok(old) = fs::metadata(path) {
         draft.as_file().set_permissions(old.permissions())?;
     }
     draft.as_file_mut().write_all(bytes)?;
     draft.as_file().sync_all()?;
     fault::point("write")?;
-    create_folder(parent(path))?;
     draft.persist(path).map_err(|error| error.error)?;
     sync_folder(parent(path))
 }
@@ -32,19 +31,6 @@ pub(crate) fn draft(folder: &Path) -> io::Result<tempfile::NamedTempFile> {
 /// The same, for its owner alone.
 pub(crate) fn private_draft(folder: &Path) -> io::Result<tempfile::NamedTempFile> {
     tempfile::Builder::new().prefix(".viking-tmp-").make_in(folder, super::privacy::create_file)
-}
-
-pub(super) fn remove(path: &Path, is_dir: bool) -> io::Result<()> {
-    fault::point("remove")?;
-    if is_dir { fs::remove_dir_all(path) } else { fs::remove_file(path) }?;
-    sync_folder(parent(path))
-}
-
-pub(super) fn rename(from: &Path, to: &Path) -> io::Result<()> {
-    fault::point("rename")?;
-    create_folder(parent(to))?;
-    fs::rename(from, to)?;
-    sync_folder(parent(to)).and_then(|()| sync_folder(parent(from)))
 }
 
 /// Renames `from` to a name that must be free.

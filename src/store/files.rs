@@ -1,14 +1,12 @@
-//! Reading and writing single files.
-//!
-//! A write is atomic: a reader, or a crash, sees the old bytes or the new ones.
+//! The kinds of file in a store, and reading one.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::PoisonError;
 
 use super::walk::{SkipReason, Skipped, Stat};
-use super::{Node, Store, durable, openviking};
+use super::{Store, durable, openviking};
 use crate::error::{Code, Error, IoContext, Result};
 use crate::markdown::raw::RawText;
 use crate::markdown::{self, Document};
@@ -23,6 +21,8 @@ pub const RELATIONS_FILE: &str = ".relations.jsonl";
 
 /// Where the files of a folder were added from.
 pub const ORIGINS_FILE: &str = ".origins.jsonl";
+/// The file that tells git how to merge.
+pub const ATTRIBUTES_FILE: &str = ".gitattributes";
 
 /// Whether `name` is one of the hidden files that describe a note or a folder.
 pub fn is_sidecar(name: &str) -> bool {
@@ -178,44 +178,6 @@ impl Store {
         self.read_bytes(address).map(Some).map_err(|skipped| self.cannot_read(&skipped))
     }
 
-    /// Creates or replaces a file, and the folders above it.
-    pub(crate) fn write(&self, address: &Address, bytes: &[u8]) -> Result<()> {
-        let path = self.path(address);
-        self.logged(&[address], |drafts| {
-            match drafts.map(|drafts| durable::write(&path, bytes, &drafts)) {
-                // A folder of the store may be a mount of its own.
-                Some(Err(error)) if error.kind() == ErrorKind::CrossesDevices => None,
-                written => written,
-            }
-            .unwrap_or_else(|| write_atomically(&path, bytes))
-            .map_err(|error| Error::io("write", self.show(address), &error))
-        })
-    }
-
-    pub(crate) fn remove(&self, address: &Address) -> Result<()> {
-        self.remove_node(&Node::file(address.clone()))
-    }
-
-    /// Removes a file, or a folder with all that is in it.
-    pub(crate) fn remove_node(&self, Node { address, is_dir }: &Node) -> Result<()> {
-        self.logged(&[address], |_| {
-            durable::remove(&self.path(address), *is_dir)
-                .map_err(|error| Error::io("remove", self.show(address), &error))
-        })
-    }
-
-    /// Writes a file, or with `None` removes it.
-    pub(crate) fn put(&self, address: &Address, bytes: Option<&[u8]>) -> Result<()> {
-        bytes.map_or_else(|| self.remove(address), |bytes| self.write(address, bytes))
-    }
-
-    pub(super) fn rename(&self, from: &Address, to: &Address) -> Result<()> {
-        self.logged(&[from, to], |_| {
-            durable::rename(&self.path(from), &self.path(to))
-                .map_err(|error| Error::io("move", self.show(from), &error))
-        })
-    }
-
     /// Whether something stands in the way of renaming `from` to `to`. On macOS and Windows, a name
     /// that differs only in case is the same file, so there the folder's listing decides.
     pub(crate) fn is_taken(&self, from: &Address, to: &Address) -> bool {
@@ -227,34 +189,6 @@ impl Store {
         }
         let entries = self.path(&to.parent().unwrap_or_default()).read_dir();
         entries.into_iter().flatten().flatten().any(|entry| entry.file_name() == to.name())
-    }
-
-    /// Those of `lines` that a file such as `.gitattributes` lacks.
-    pub(crate) fn missing_lines<'a>(
-        &self,
-        address: &Address,
-        lines: &[&'a str],
-    ) -> Result<Vec<&'a str>> {
-        let text = markdown::decode(&self.read_existing(address)?.unwrap_or_default());
-        let present = |line: &str| {
-            text.lines().any(|other| other.split_whitespace().eq(line.split_whitespace()))
-        };
-        Ok(lines.iter().copied().filter(|line| !present(line)).collect())
-    }
-
-    /// Appends those of `lines` that the file lacks, in its own line ending. Says if it changed.
-    pub(crate) fn add_lines(&self, address: &Address, lines: &[&str]) -> Result<bool> {
-        let missing = self.missing_lines(address, lines)?;
-        if missing.is_empty() {
-            return Ok(false);
-        }
-        let mut bytes = self.read_existing(address)?.unwrap_or_default();
-        let newline = line_ending(&bytes);
-        if bytes.last().is_some_and(|&last| last != b'\n') {
-            bytes.extend(newline.bytes());
-        }
-        bytes.extend(missing.iter().flat_map(|line| line.bytes().chain(newline.bytes())));
-        self.write(address, &bytes).map(|()| true)
     }
 
     /// Makes a folder at the root that ignores itself in git, and returns its path.
@@ -283,26 +217,6 @@ fn refuse_binary(address: &Address, text: &str) -> Result<(), Skipped> {
     Err(Skipped::new(address.clone(), SkipReason::Binary, message))
 }
 
-pub(crate) fn is_executable(file: &fs::Metadata) -> bool {
-    #[cfg(unix)]
-    return std::os::unix::fs::MetadataExt::mode(file) & 0o100 != 0;
-    #[cfg(not(unix))]
-    return (file, false).1;
-}
-
-/// Lets whoever may read the file run it, where files have such a bit.
-pub(crate) fn make_executable(path: &Path) -> io::Result<()> {
-    let file = fs::metadata(path)?;
-    #[cfg(unix)]
-    if !is_executable(&file) {
-        use std::os::unix::fs::PermissionsExt;
-        let mode = file.permissions().mode();
-        return fs::set_permissions(path, fs::Permissions::from_mode(mode | (mode & 0o444) >> 2));
-    }
-    _ = file;
-    Ok(())
-}
-
 /// Opens, or creates, a file that exists only to be locked.
 pub(crate) fn lock_file(path: &Path) -> Result<File> {
     File::options().create(true).truncate(false).write(true).open(path).at("open", path)
@@ -326,10 +240,4 @@ pub fn line_ending(bytes: &[u8]) -> &'static str {
         Some(at) if bytes[..at].ends_with(b"\r") => "\r\n",
         _ => "\n",
     }
-}
-
-/// Replaces the file at `path` in one step, keeping its permissions.
-pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let folder = durable::parent(path);
-    durable::create_folder(folder).and_then(|()| durable::write(path, bytes, folder))
 }

@@ -6,10 +6,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::checkout::is_linked_worktree;
 use super::config::MAX_SETTINGS_KIB;
 use super::walk::IGNORE_FILES;
 use crate::error::{Code, Error, Result};
+use crate::git::is_linked_worktree;
 use crate::report::Reporter;
 use crate::uri::Address;
 

@@ -1,31 +1,24 @@
-//! The folder on disk: where it is, what is in it, and safe ways to read and write it.
+//! The folder on disk: where it is, what is in it, and safe ways to read it.
 //!
 //! Nothing here follows a symbolic link below the root, so a cloned store cannot reach outside
 //! itself.
 
 pub(crate) mod attributes;
 mod checkout;
-mod commit;
 pub mod config;
 mod conflict;
-
 pub(crate) mod durable;
 mod environment;
 pub(crate) mod fault;
 pub mod files;
 pub mod filter;
 mod gate;
-pub mod git;
-pub mod init;
-pub(crate) mod journal;
 pub mod layout;
-pub(crate) mod lock;
 pub mod marks;
 mod openviking;
 pub mod origins;
 mod outside;
 pub mod privacy;
-pub mod repository;
 mod resolve;
 mod root;
 pub mod rules;
@@ -47,6 +40,7 @@ pub use self::root::{Location, RootRule};
 pub(crate) use self::root::{is_too_wide, work_tree};
 use self::user_config::UserConfig;
 use crate::error::{Code, Error, IoContext, Result};
+use crate::git;
 use crate::model::llm::LanguageModel;
 use crate::model::{HostedEmbedder, ModelSource};
 use crate::report::Reporter;
@@ -73,7 +67,6 @@ pub struct Store {
     real_folders: Arc<Mutex<FxHashSet<Address>>>,
     env: Environment,
     user: Arc<OnceLock<Id>>,
-    turn: Arc<lock::Turn>,
 }
 
 impl Store {
@@ -100,7 +93,6 @@ impl Store {
             user_config,
             env,
             user: Arc::default(),
-            turn: Arc::default(),
             real_folders: Arc::default(),
         })
     }

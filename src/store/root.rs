@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::checkout::is_linked_worktree;
 use super::{CONFIG_FILE, Environment, openviking, privacy};
 use crate::error::{Code, Error, IoContext, Result};
+use crate::git::is_linked_worktree;
 
 /// Which store to open.
 #[derive(Clone, Debug)]

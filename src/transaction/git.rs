@@ -1,8 +1,8 @@
 //! Recording a transaction's files in git.
 
 use crate::error::{Code, Error, IoContext, Result};
+use crate::git::Repository;
 use crate::store::files::lock_file;
-use crate::store::repository::Repository;
 use crate::store::{Store, is_reserved};
 use crate::uri::Address;
 
@@ -15,7 +15,7 @@ pub(super) struct GitCommit {
 impl GitCommit {
     /// Fails while git is in the middle of something, since an abort would take the files with it.
     pub fn prepare(store: &Store, subject: String, files: Vec<Address>) -> Result<Self> {
-        let repository = Repository::of(store)?;
+        let repository = store.repository()?;
         if let Some(operation) = repository.operation() {
             return Err(Error::new(
                 Code::Git,

@@ -33,9 +33,17 @@ use self::staged::{Content, Staged};
 use crate::error::{Error, Result};
 use crate::layers::{self, Change, SidecarChange};
 use crate::markdown::{self, raw::RawText};
-use crate::store::init::{ATTRIBUTES_FILE, MERGE_ATTRIBUTES};
+use crate::store::files::ATTRIBUTES_FILE;
 use crate::store::{Store, fault};
 use crate::uri::Address;
+
+/// Sidecars, relations and origins hold one fact a line, so keeping both sides is the right merge.
+const MERGE_ATTRIBUTES: [&str; 4] = [
+    ".abstract.md merge=union",
+    ".overview.md merge=union",
+    ".relations.jsonl merge=union",
+    ".origins.jsonl merge=union",
+];
 
 /// Whether a transaction is to be committed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -17,8 +17,7 @@ use super::step::{Action, Step};
 use super::version::{Version, is_vacant};
 use crate::error::{Error, Result};
 use crate::report::Task;
-use crate::store::files::RELATIONS_FILE;
-use crate::store::init::ATTRIBUTES_FILE;
+use crate::store::files::{ATTRIBUTES_FILE, RELATIONS_FILE};
 use crate::store::{LOCAL_DIR, attributes, durable, fault, is_reserved, privacy};
 use crate::uri::Address;
 

@@ -2,15 +2,12 @@
 
 use std::path::Path;
 
-use ignore::WalkBuilder;
-
 use super::Transaction;
 use crate::error::Result;
-use crate::markdown;
-use crate::store::repository::Repository;
 use crate::store::walk::IGNORE_FILE;
 use crate::store::{LOCAL_DIR, Node, Store};
 use crate::uri::Address;
+use crate::{git, markdown};
 
 const GIT_IGNORE_FILE: &str = ".gitignore";
 
@@ -27,13 +24,11 @@ impl Privacy {
     /// That of any file on this machine, as against a plain file of `store`.
     pub fn of(store: &Store, path: &Path) -> Self {
         let is_ignored = || {
-            let (top, path) = (Repository::of(store).ok()?.top, path.canonicalize().ok()?);
+            let (top, path) = (store.repository().ok()?.top, path.canonicalize().ok()?);
             // What waits in viking's own folder is on its way into the store.
             let below =
                 path.strip_prefix(&top).ok().filter(|it| it.iter().all(|it| it != LOCAL_DIR))?;
-            let mut rules = WalkBuilder::new(&top);
-            let mut matchers = rules.hidden(false).ignore(false).current_dir(&top).build_matchers();
-            Some(matchers.iter_mut().any(|rules| rules.matched(below, false).is_ignore()))
+            Some(git::ignores(&top)(below, false))
         };
         Self { is_owner_only: store.is_private(path), is_ignored: is_ignored().unwrap_or(false) }
     }

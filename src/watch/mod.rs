@@ -18,9 +18,9 @@ use serde::Serialize;
 use self::signal::Signal;
 use self::snapshot::Snapshot;
 use crate::error::{Code, Error, Result};
+use crate::git::Repository;
 use crate::index::{self, Cache, Depth, Freshness, Index, Model};
 use crate::layers::{self, SidecarChange};
-use crate::store::repository::Repository;
 use crate::store::{Location, Store};
 use crate::transaction::{Run, Transaction};
 use crate::uri::Address;
@@ -115,7 +115,7 @@ fn reopen(store: &Store) -> Result<Store> {
 
 /// Updates the sidecars at and above the `stale` places, or leaves those for later, and the keywords.
 fn catch_up(store: &Store, stale: &mut BTreeSet<Address>) -> Result<()> {
-    let repository = Repository::of(store).ok();
+    let repository = store.repository().ok();
     let places = std::mem::take(stale);
     if !outdated(store, &places).is_empty() {
         // A file that changes in the middle of a checkout or a rebase stops it.

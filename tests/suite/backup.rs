@@ -4,7 +4,7 @@
 use std::fs::{self, File, Permissions};
 use std::io::{BufRead, BufReader};
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::process::{Child, Stdio};
 use std::time::{Duration, SystemTime};
@@ -23,12 +23,7 @@ fn mode(path: impl AsRef<Path>) -> u32 {
 
 /// Runs viking so that modes bind it, which for root takes util-linux's `setpriv`.
 fn run_unprivileged(sandbox: &Sandbox, args: &[&str]) -> Run {
-    if sandbox.root().metadata().unwrap().uid() != 0 {
-        return sandbox.run(args);
-    }
-    let mut command = sandbox.command("setpriv", ".");
-    command.args(["--bounding-set=-dac_override,-dac_read_search", "viking"]);
-    Run::of(command.args(args), b"")
+    Run::of(sandbox.unprivileged("viking").args(args), b"")
 }
 
 /// An export that has listed the store, and waits before its first file until its input closes.

@@ -20,7 +20,8 @@ use crate::error::{IoContext, Result};
 use crate::markdown::conversation::{self, Role};
 use crate::secrets;
 use crate::session::SessionId;
-use crate::store::files::{lock_file, lock_within, write_atomically};
+use crate::store::durable::write_atomically;
+use crate::store::files::{lock_file, lock_within};
 use crate::store::{Environment, LOCAL_DIR, Store, privacy};
 use crate::uri::Address;
 

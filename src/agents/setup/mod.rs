@@ -19,8 +19,8 @@ use self::settings::Settings;
 use super::config_file;
 use crate::edit::Action;
 use crate::error::{Code, Error, Result};
+use crate::git::Repository;
 use crate::session::read_bounded;
-use crate::store::repository::Repository;
 use crate::store::{Store, work_tree};
 use crate::uri::Address;
 

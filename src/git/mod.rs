@@ -1,7 +1,23 @@
-//! Running git.
+//! Running git, and reading the state of a checkout.
+
+mod commit;
+mod repository;
+mod state;
 
 use std::path::Path;
 use std::process::{Command, Stdio};
+
+use ignore::WalkBuilder;
+
+pub use self::repository::Repository;
+pub(crate) use self::state::is_linked_worktree;
+
+/// Tells whether git's rules ignore a path from `folder`, given whether that is a folder too.
+pub(crate) fn ignores(folder: &Path) -> impl FnMut(&Path, bool) -> bool + Send + use<> {
+    let mut rules = WalkBuilder::new(folder);
+    let mut matchers = rules.hidden(false).ignore(false).current_dir(folder).build_matchers();
+    move |path, is_dir| matchers.iter_mut().any(|rules| rules.matched(path, is_dir).is_ignore())
+}
 
 /// The value of a setting as git sees it from `folder`; `None` if it is unset or git is missing.
 pub fn config(folder: &Path, key: &str) -> Option<String> {

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashSet;
 
-use super::repository::Repository;
+use super::Repository;
 use crate::error::Result;
 use crate::uri::Address;
 

@@ -8,7 +8,6 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
-use super::Store;
 use crate::error::{Code, Error, Result};
 use crate::uri::Address;
 
@@ -24,9 +23,8 @@ pub struct Repository {
 }
 
 impl Repository {
-    /// The repository whose work tree holds the store.
-    pub fn of(store: &Store) -> Result<Self> {
-        let root = store.root();
+    /// The repository whose work tree holds the store at `root`.
+    pub fn around(root: &Path) -> Result<Self> {
         let top = root.ancestors().find(|folder| folder.join(".git").exists());
         let found = top.and_then(|top| {
             let prefix = Address::below(top, root)?;
