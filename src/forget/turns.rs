@@ -5,12 +5,14 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use crate::error::Result;
+use crate::markdown;
 use crate::markdown::conversation::{Role, Turn};
 use crate::memory::Category;
 use crate::memory::echo::{Echo, Heard};
 use crate::memory::erase::Value;
 use crate::session::{self, Archive};
 use crate::store::Store;
+use crate::store::files::{ABSTRACT_FILE, OVERVIEW_FILE, companion};
 use crate::transaction::Transaction;
 use crate::uri::Address;
 
@@ -99,7 +101,8 @@ impl Turns {
         })
     }
 
-    /// Stages each archive with these turns listed as forgotten.
+    /// Stages each archive with these turns listed as forgotten, and removes a summary of it that
+    /// gives a value away.
     pub fn hide(&self, tx: &mut Transaction, echoes: &[Echo]) -> Result<()> {
         for Found { address, turns, .. } in self.0.iter().filter(|file| file.may_change) {
             let Some(archive) = Archive::read(tx.store(), address)? else { continue };
@@ -111,6 +114,12 @@ impl Turns {
             };
             tx.expect(address, Some(&archive.bytes));
             tx.write(address, archive.with_forgotten(&numbers, gives_away))?;
+            for ending in [ABSTRACT_FILE, OVERVIEW_FILE] {
+                let sidecar = companion(address, ending);
+                if tx.read(&sidecar)?.is_some_and(|text| gives_away(&markdown::decode(&text))) {
+                    tx.remove(&sidecar)?;
+                }
+            }
         }
         Ok(())
     }

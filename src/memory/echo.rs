@@ -117,7 +117,7 @@ mod tests {
             ("I live in Oslo.", "Noted: you live in Oslo.", true),
             ("I live in Oslo.", "So you live and work in central Oslo.", true),
             ("I live in Oslo.", "I don't live in Oslo.", false),
-            ("I live in Oslo.", "The site is live. Oslo is next.", false),
+            ("I live in Oslo.", "The site is live. Next comes Oslo.", false),
             ("Use tabs.", "Use the browser to close all tabs.", false),
             ("helix", "You edit in Helix.", true),
             ("yes", "yes, go on", false),

@@ -90,6 +90,13 @@ impl Shared {
         shelf::all(personal).into_iter().flat_map(tombstones).filter_map(read).collect()
     }
 
+    /// The root of the store that it went to.
+    pub fn root(&self) -> Option<PathBuf> {
+        let shelf = self.to.ancestors().find(|above| above.ends_with("memories"))?;
+        let mut owners = shelf.ancestors().skip(1).take(2);
+        Some(owners.find(|it| it.ends_with("user") || it.ends_with("agent"))?.parent()?.to_owned())
+    }
+
     pub fn was_at(&self, address: &Address) -> bool {
         address.contains(&self.from) || with_extension(address) == self.from
     }

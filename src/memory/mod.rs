@@ -36,7 +36,7 @@ pub use self::recall::{Recall, recall};
 pub use self::remember::{Place, Remember, remember};
 pub use self::review::{Conflict, conflicts, pending, promote, reject};
 pub use self::share::share;
-pub use self::shelf::{drawn_from, hidden_folders, history_folder};
+pub use self::shelf::{drawn_from, forgotten_by_user, hidden_folders, history_folder};
 
 /// Whether a word in lower case may say what a text is about.
 pub fn is_content_word(word: &str) -> bool {

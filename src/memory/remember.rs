@@ -173,6 +173,9 @@ pub(super) fn with_extension(address: &Address) -> Address {
 }
 
 fn file_for(store: &Store, address: &Address) -> Result<(Address, Category)> {
+    if secrets::find_certain(address.as_str()).next().is_some() {
+        return Err(Error::usage("the memory's address has a secret in it", "choose another name"));
+    }
     let file = with_extension(address);
     let is_folder = !address.is_markdown()
         && (store.path(address).is_dir() || address.parent() == shelf::of(address));

@@ -12,7 +12,7 @@ use rayon::prelude::*;
 
 use super::{Category, Memory, Status};
 use crate::store::Store;
-use crate::store::marks::{HISTORY, REMOVED};
+use crate::store::marks::{HISTORY, Marks, REMOVED, Tombstone};
 pub(super) use crate::store::marks::{memories_folder as of, memories_folders as all};
 use crate::uri::Address;
 
@@ -131,4 +131,12 @@ pub(super) fn own(store: &Store) -> Vec<Address> {
     let mut shelves = vec![Category::Profile.shelf(store), Category::Cases.shelf(store), team];
     shelves.dedup();
     shelves
+}
+
+/// The marks of what has been forgotten on those shelves. A teammate's tombstones are not among them.
+pub fn forgotten_by_user(store: &Store) -> Marks {
+    let (mut marks, shelves) = (Marks::default(), own(store));
+    let tombstones = shelves.iter().flat_map(|shelf| Tombstone::all_in(store, shelf));
+    tombstones.for_each(|(_, tombstone)| marks.add(tombstone));
+    marks
 }

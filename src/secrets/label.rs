@@ -69,7 +69,7 @@ const PAIRS: [(Label, &str, &str); 7] = [
     (PASSWORD, "pass", "word"),
     (PASSWORD, "de", "passe"),
     (PASSWORD, "key", "material"),
-    (PIN, "recovery backup access security pass door", "code codes"),
+    (PIN, "recovery backup access security pass", "code codes"),
     (SECRET, "secret pass wifi wpa isakmp pragma", "key"),
     (API_KEY, "api access private priv account signing sign encryption encrypt enc master license \
         licence app application auth client consumer service subscription shared preshared admin \

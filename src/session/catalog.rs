@@ -78,9 +78,7 @@ impl Stored {
     /// The archive as a commit would leave it.
     pub fn merged(&self) -> Merged<'_> {
         let mut merged = Merged::new(self.archive.as_ref(), self.log.clone());
-        if !self.held.turns.is_empty() {
-            merged.add_new(&self.held.said());
-        }
+        merged.add_new(&self.held.said());
         self.open.iter().for_each(|open| open::merge(open, &mut merged));
         merged
     }

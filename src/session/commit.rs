@@ -2,9 +2,6 @@
 //!
 //! The archive, its memories and the git commit are one transaction, unless a language model is
 //! asked: that may take minutes, so the archive is committed first and the lock let go.
-//!
-//! How far extraction has come is kept in `.viking-local/`, apart from the archive, so that a
-//! failed or skipped extraction is simply picked up by the next commit.
 
 use std::time::Duration;
 
@@ -201,7 +198,7 @@ fn run(
         let learned = memory::learn(&mut tx, &conversation, candidates, plan.privacy)?;
         (done.results, done.redacted) = (learned.decisions, done.redacted + learned.redacted);
         if let Some(last) = conversation.unread().last() {
-            plan.stage_progress(&mut tx, last.number)?;
+            plan.progress.write(&mut tx, last.number)?;
         }
     }
     if options.git_commit {

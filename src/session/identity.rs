@@ -22,12 +22,12 @@ pub struct TurnId(u64);
 impl TurnId {
     /// Hashes the words of `parts`, whatever white space is between them.
     pub fn of<'a>(parts: impl IntoIterator<Item = &'a str>) -> Self {
-        let mut hash = Sha256::new();
+        let mut words = String::with_capacity(256);
         for part in parts {
-            part.split_whitespace().flat_map(|word| [word, " "]).for_each(|it| hash.update(it));
-            hash.update("\n");
+            words.extend(part.split_whitespace().flat_map(|word| [word, " "]));
+            words.push('\n');
         }
-        Self(hash.finalize()[..6].iter().fold(0, |id, &byte| id << 8 | u64::from(byte)))
+        Self(Sha256::digest(words)[..6].iter().fold(0, |id, &byte| id << 8 | u64::from(byte)))
     }
 
     /// Of a message, or of one call without its outcome, which may come later. `context` is

@@ -39,6 +39,9 @@ impl<'a> Merged<'a> {
 
     /// Adds turns that are known to be in no archive unless the log has them.
     pub fn add_new(&mut self, said: &[Said]) {
+        if said.is_empty() {
+            return;
+        }
         let numbers = self.logged(said);
         self.record(said, &numbers, &numbers);
     }
@@ -211,7 +214,7 @@ mod tests {
         for round in 0..600 {
             let clock = |at: usize| Date::ZERO.at(9, at as i8, 0, 0);
             let time = |at: usize| [None, Some(clock(0)), Some(clock(at))][round % 3];
-            let (mut stored, length) = (Stored::new(), random.random_range(3..8));
+            let (mut stored, length) = (Stored::new(), random.random_range(3..9));
             stored.commit(&said(&whole[..length], time));
             let (at, new) = (random.random_range(0..length), [None, Some("mine")][round / 3 % 2]);
             stored.edit(&whole[at], new);

@@ -1,28 +1,23 @@
 //! Working out what a commit makes of an archive, and staging that.
 
-use jiff::ZonedDateTime;
-use jiff::civil::Date;
-
 use super::archive::{self, Archive, Label};
 use super::catalog::Stored;
 use super::commit::{Archived, Commit, Input, Resume, Status};
-use super::derived_id::derived_id;
 use super::held::Held;
 use super::identity::{Said, TurnId, split_calls};
 use super::merge::Merged;
+use super::progress::Progress;
+use super::target::Target;
 use super::turn_log::TurnLog;
-use super::{SessionId, Transcript, locate, open};
-use crate::error::{Code, Error, Result};
-use crate::hash::short_hash;
+use super::{Transcript, locate, open};
+use crate::error::Result;
 use crate::markdown::conversation::{Role, Turn};
 use crate::memory::echo::{Echo, Heard};
-use crate::secrets;
-use crate::store::layout::Area;
-use crate::store::marks::Marks;
+use crate::store::Store;
 use crate::store::walk::IGNORE_FILE;
-use crate::store::{LOCAL_DIR, Store};
 use crate::transaction::{Privacy, Transaction};
 use crate::uri::Address;
+use crate::{memory, secrets};
 
 /// An archive as it will be.
 pub(super) struct Plan {
@@ -32,8 +27,9 @@ pub(super) struct Plan {
     /// What the archive and its memories inherit from the transcript.
     pub privacy: Privacy,
     pub log: TurnLog,
-    /// Where the first release may have noted how far extraction has come.
-    old_progress: [Address; 2],
+    pub progress: Progress,
+    /// Whether the archive is not where its log last saw it.
+    has_moved: bool,
     old: Option<Vec<u8>>,
     /// `None` if it is unchanged.
     new: Option<Vec<u8>>,
@@ -51,85 +47,18 @@ impl Plan {
         options: &Commit,
         resume: Option<&Resume>,
     ) -> Result<Self> {
-        let (transcript, stored) = match input {
-            Input::Transcript(transcript) => (Some(transcript), None),
-            Input::Session(id) => (None, Some(Stored::find(store, id.as_str())?)),
+        let transcript = match input {
+            Input::Transcript(transcript) => Some(transcript),
+            Input::Session(_) => None,
         };
-        let named = match &stored {
-            Some(stored) => Some(stored.id.clone()),
-            None => options.id.as_ref().map(|id| SessionId::from_foreign(id.as_str())),
-        };
-        let named = named.or(transcript.and_then(|it| it.id.clone()));
-        let said = transcript.map(Transcript::said).unwrap_or_default();
-        let id = named.clone().unwrap_or_else(|| derived_id(store, &said, options.to.as_ref()));
-        let own_turns = stored.iter().flat_map(|it| it.archive.iter().chain(&it.open));
-        let own_turns = own_turns.flat_map(|file| &file.turns);
-        let own_turns =
-            own_turns.chain(stored.iter().flat_map(|it| &it.held.turns).map(|it| &it.1));
-        let mut all = said.iter().map(|it| it.turn).chain(own_turns).peekable();
-        if all.peek().is_none() {
-            let hint = "add one with `viking session append ID TEXT`";
-            return Err(Error::new(Code::InvalidInput, "the session has no turns", hint));
-        }
-        let date = all
-            .find_map(|turn| turn.time)
-            .map_or_else(|| ZonedDateTime::now().date(), |it| it.date());
-
-        let usual = usual_address(store, &id, date);
-        let (home, open) = stored.map(|it| (it.archive, it.open)).unwrap_or_default();
-        let home_address = match (&home, transcript) {
-            (Some(home), _) => Some(home.address.clone()),
-            (None, None) => None,
-            (None, Some(_)) => {
-                let was_archived = resume.is_some_and(|it| it.was_archived)
-                    || store.path(&progress_file(&usual)).exists();
-                locate::locate(store, &id, was_archived)
-            }
-        };
-        let address = match &options.to {
-            Some(to) => destination(store, to, &id, home_address.as_ref())?,
-            None => home_address.clone().unwrap_or(usual.clone()),
-        };
-        // A second archive of one conversation starts from the turns of the first.
-        let is_copy = home_address.is_some_and(|home| home != address);
-        let (old, original) = match home {
-            Some(home) if !is_copy => (Some(home), None),
-            home => (Archive::read(store, &address)?, home),
-        };
-        let own_id = old.as_ref().map_or(id.clone(), |old| SessionId::from_foreign(old.name()));
-        if named.is_some() && own_id != id && address.stem() != id.as_str() {
-            let message = format!("{} holds the session {own_id}, not {id}", store.show(&address));
-            return Err(Error::new(Code::Conflict, message, "choose another --to"));
-        }
-
-        let held = Held::read(store, &own_id)?;
-        let mut log = TurnLog::address_for_copy(store, &own_id, &address);
-        if !is_copy && !store.path(&log).exists() {
-            log = TurnLog::address(store, &own_id);
-        }
-        // Asked to, viking archives a deleted conversation anew. A hook was not asked.
-        let log = match old.is_some() || (resume.is_some() && held.turns.is_empty()) {
-            true => TurnLog::read(store, log)?,
-            false => TurnLog::empty(log),
-        };
-        let mut merged = Merged::new(old.as_ref(), log);
-        let copied = split_calls(original.iter().flat_map(|it| &it.turns));
-        if !copied.is_empty() {
-            merged.add(&copied.iter().map(Said::as_archived).collect::<Vec<_>>(), 0);
-        }
-        if !held.turns.is_empty() {
-            merged.add_new(&held.said());
-        }
-        let already_held = merged.taken.len();
-        open.iter().for_each(|open| open::merge(open, &mut merged));
-        if let Some(transcript) = transcript {
-            merged.add(&said, resume.map_or(0, |it| transcript.turns_up_to(it.lines)));
-        }
-        let Merged { mut log, added, mut taken, .. } = merged;
-        if log.places.last() != Some(&address) {
-            log.places.retain(|place| *place != address);
-            log.places.push(address.clone());
-        }
+        let target = Target::find(store, input, options, resume.is_some_and(|it| it.was_archived))?;
+        let held = Held::read(store, &target.id)?;
+        let (Merged { mut log, added, mut taken, .. }, already_held) =
+            merge(store, &target, &held, transcript, resume)?;
+        let Target { id, date, address, usual, archive: old, is_copy, original, open } = target;
+        let has_moved = log.places.last().is_some_and(|last| *last != address);
+        log.places.retain(|place| *place != address);
+        log.places.push(address.clone());
 
         let new_turns = added.len();
         let mut turns = old.as_ref().map(|old| old.turns.clone()).unwrap_or_default();
@@ -143,7 +72,7 @@ impl Plan {
             _ => log.entries.len(),
         };
         let label = Label {
-            id: &own_id,
+            id: &id,
             date,
             client: transcript.and_then(|it| it.client),
             project: project.as_deref(),
@@ -154,7 +83,7 @@ impl Plan {
             None => (Status::Created, Some(archive::create(&label, &turns))),
             Some(old) => (Status::Updated, Some(old.extended(&label, &turns))),
         };
-        archive::check_size(store, &own_id, new.as_ref().map_or(0, Vec::len))?;
+        archive::check_size(store, &id, new.as_ref().map_or(0, Vec::len))?;
 
         let source = transcript.and_then(|it| it.path.as_ref());
         let mut privacy = source.map(|path| Privacy::of(store, path)).unwrap_or_default();
@@ -164,15 +93,9 @@ impl Plan {
             privacy = privacy.and(Privacy::given_to(store, &archive.address));
         }
         Ok(Self {
-            old_progress: [progress_file(&address), progress_file(&usual)],
-            archived: Archived {
-                id: own_id,
-                address,
-                status,
-                turns: turns.len(),
-                new_turns,
-                captured,
-            },
+            progress: Progress::new(&log.address, &address, &usual),
+            has_moved: has_moved && old.is_some(),
+            archived: Archived { id, address, status, turns: turns.len(), new_turns, captured },
             turns,
             project,
             privacy,
@@ -192,13 +115,14 @@ impl Plan {
         if let Some(new) = &self.new {
             tx.expect(address, self.old.as_deref());
             tx.write(address, new.clone())?;
+            tx.restrict(address, self.privacy)?;
+        }
+        if self.new.is_some() || self.has_moved {
             tx.write(&self.log.address, self.log.render())?;
-            for file in [address, &self.log.address] {
-                tx.restrict(file, self.privacy)?;
-            }
+            tx.restrict(&self.log.address, self.privacy)?;
         }
         if self.archived.status == Status::Created {
-            self.progress_files().try_for_each(|file| tx.remove(&file))?;
+            self.progress.clear(tx)?;
         }
         if let Some(open) = &self.open {
             tx.expect(&open.address, Some(&open.bytes));
@@ -225,23 +149,40 @@ impl Plan {
         self.held.add(tx, &self.to_hold)
     }
 
-    /// The files that may say how far extraction has come, with the one that is written first.
-    fn progress_files(&self) -> impl Iterator<Item = Address> {
-        [progress_file(&self.log.address)].into_iter().chain(self.old_progress.clone())
-    }
-
     /// The number of the last turn that an extraction has read.
     pub fn read_through(&self, store: &Store) -> u32 {
-        let noted = self.progress_files().find_map(|file| store.read_text(&file).ok());
         // A checkout may have put a shorter archive in place since.
         let archived = self.turns[..self.turns.len() - self.archived.new_turns].last();
-        let noted = noted.and_then(|text| text.trim().parse().ok()).unwrap_or(0);
-        archived.map_or(0, |turn| turn.number).min(noted)
+        archived.map_or(0, |turn| turn.number.min(self.progress.read(store)))
     }
+}
 
-    pub fn stage_progress(&self, tx: &mut Transaction, read_through: u32) -> Result<()> {
-        tx.write(&progress_file(&self.log.address), format!("{read_through}\n"))
+/// Adds to the target all that is waiting for it, and then the transcript. Also returns how many
+/// of the turns that it took were held.
+fn merge<'a>(
+    store: &Store,
+    target: &'a Target,
+    held: &Held,
+    transcript: Option<&Transcript>,
+    resume: Option<&Resume>,
+) -> Result<(Merged<'a>, usize)> {
+    // Asked to, viking archives a deleted conversation anew. A hook was not asked.
+    let log = match target.archive.is_some() || (resume.is_some() && held.turns.is_empty()) {
+        true => TurnLog::read(store, target.log(store))?,
+        false => TurnLog::empty(target.log(store)),
+    };
+    let mut merged = Merged::new(target.archive.as_ref(), log);
+    if let Some(original) = &target.original {
+        let copied = split_calls(&original.turns);
+        merged.add(&copied.iter().map(Said::as_archived).collect::<Vec<_>>(), 0);
     }
+    merged.add_new(&held.said());
+    let already_held = merged.taken.len();
+    target.open.iter().for_each(|open| open::merge(open, &mut merged));
+    if let Some(transcript) = transcript {
+        merged.add(&transcript.said(), resume.map_or(0, |it| transcript.turns_up_to(it.lines)));
+    }
+    Ok((merged, already_held))
 }
 
 /// What git is in the middle of, such as a merge.
@@ -249,41 +190,10 @@ pub(super) fn git_operation(store: &Store) -> Option<&'static str> {
     store.repository().ok()?.operation()
 }
 
-fn progress_file(key: &Address) -> Address {
-    Address::root().join(LOCAL_DIR).join("extracted").join(&short_hash(key.as_str(), 16))
-}
-
-fn usual_address(store: &Store, id: &SessionId, date: Date) -> Address {
-    let month = format!("{:04}-{:02}", date.year(), date.month());
-    locate::folder(store).join(&month).join(&id.file_name())
-}
-
-/// Where `--to` puts the archive. One that was put there before and has been moved is at `home`.
-fn destination(
-    store: &Store,
-    to: &Address,
-    id: &SessionId,
-    home: Option<&Address>,
-) -> Result<Address> {
-    let address = if to.is_markdown() { to.clone() } else { to.join(&id.file_name()) };
-    if matches!(Area::of(&address), Some(Area::UserMemories { .. } | Area::AgentMemories { .. })) {
-        return Err(Error::usage(
-            format!(
-                "{} is for memories, and --to says where the conversation is archived",
-                store.show(to)
-            ),
-            "leave --to out; memories go to their categories by themselves, under --user and --agent",
-        ));
-    }
-    let has_left = !store.path(&address).exists()
-        && TurnLog::read(store, TurnLog::address(store, id))?.places.contains(&address);
-    Ok(home.filter(|_| has_left).cloned().unwrap_or(address))
-}
-
 /// Lists as forgotten those of the last `count` turns that state a forgotten value, or that answer
 /// such a turn with one of its names.
 fn mark_forgotten(store: &Store, turns: &mut [Turn], count: usize) {
-    let marks = if count == 0 { return } else { Marks::forgotten(store) };
+    let marks = if count == 0 { return } else { memory::forgotten_by_user(store) };
     for at in turns.len() - count..turns.len() {
         let (turn, earlier) = (&turns[at], &turns[..at]);
         let is_answer = || {

@@ -10,6 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::identity::{Match, Said, TurnId, align, split_calls};
 use crate::markdown::conversation::Turn;
+use crate::secrets;
 
 /// What people write where they have taken something out.
 const PLACEHOLDERS: [&str; 6] = ["removed", "redacted", "deleted", "scrubbed", "hidden", "omitted"];
@@ -26,7 +27,7 @@ pub struct Unlogged<'a> {
 impl Unlogged<'_> {
     /// The number that each of `said` was archived under, if it was.
     pub fn numbers_of(&self, said: &[Said]) -> Vec<Option<u32>> {
-        if self.turns.is_empty() && self.gaps.is_empty() {
+        if said.is_empty() || (self.turns.is_empty() && self.gaps.is_empty()) {
             return vec![None; said.len()];
         }
         let archived = split_calls(self.turns.iter().copied());
@@ -38,16 +39,26 @@ impl Unlogged<'_> {
             |it: &Said<'_>| if is_later(it.turn) { it.id } else { TurnId::as_archived(it.turn) };
         let mut probes: Vec<Said> =
             said.iter().map(|it| Said { id: probe(it), is_unique: false, turn: it.turn }).collect();
+        recognise_redactions(&archived, &mut probes);
         recognise_edits(&archived, &seen, &mut probes);
-        let number = |(at, found): (usize, Match)| match found {
+        let matches = align(&seen, &probes);
+        // Edits can cut a copy into runs too short to trust. Its turns still stand where they did.
+        let is_in_place = |at: usize| match matches[at] {
+            Match::Seen(place) | Match::Echo(place) => {
+                place == at || archived[place].number as usize == at + 1
+            }
+            Match::New => false,
+        };
+        let in_place: FxHashSet<TurnId> =
+            (0..said.len()).filter(|at| is_in_place(*at)).map(|at| probes[at].id).collect();
+        let opens_alike = || is_in_place(0) && said.len() > archived.len();
+        let is_copy = in_place.len() > 1 || self.gaps.first() == Some(&1) || opens_alike();
+        let number = |(at, found): (usize, &Match)| match *found {
             Match::Seen(place) => Some(archived[place].number),
-            // It stands where it would if the turns before it had not been removed.
-            Match::Echo(place) => Some(archived[place].number)
-                .filter(|number| *number as usize == at + 1 && self.gaps.first() == Some(&1)),
+            Match::Echo(place) => (is_copy && is_in_place(at)).then_some(archived[place].number),
             Match::New => None,
         };
-        let mut numbers: Vec<_> =
-            align(&seen, &probes).into_iter().enumerate().map(number).collect();
+        let mut numbers: Vec<_> = matches.iter().enumerate().map(number).collect();
         self.fill_holes(said, &mut numbers);
         numbers
     }
@@ -92,6 +103,20 @@ impl Unlogged<'_> {
             None => turn.time.zip(self.last_day).is_none_or(|(time, day)| time.date() <= day),
         }
     }
+}
+
+/// An earlier release redacted less. Gives each turn that has lost more since the id that it had.
+fn recognise_redactions(archived: &[Turn], said: &mut [Said]) {
+    let is_redacted = |it: &&mut Said| it.turn.text.contains(secrets::MARK);
+    let mut redacted: Vec<&mut Said> = said.iter_mut().filter(is_redacted).collect();
+    let times: FxHashSet<_> = redacted.iter().map(|it| it.turn.time).collect();
+    let ids = |turn: &Turn| {
+        let now = Turn { text: secrets::redact(&turn.text).0.into_owned(), ..turn.clone() };
+        (TurnId::as_archived(&now), TurnId::as_archived(turn))
+    };
+    let earlier: FxHashMap<_, _> =
+        archived.iter().filter(|it| times.contains(&it.time)).map(ids).collect();
+    redacted.iter_mut().for_each(|one| one.id = *earlier.get(&one.id).unwrap_or(&one.id));
 }
 
 /// Gives each turn that was plainly edited the id of what it has become: the only turn of its

@@ -59,6 +59,7 @@ fn no_reply_serves_it_even_after_a_move_or_a_later_commit() {
     sandbox.text(&["init"]);
     commit(&sandbox, &["--id", "chat"], &dialogue(&SAID));
     assert!(served(&sandbox, &[]).contains("zarnholm is lovely"));
+    sandbox.run_with_input(&["write", ARCHIVE, "--abstract"], "Spring in Zarnholm.").ok();
     let gone = forget(&sandbox, &[]);
     let turns: Vec<&Value> =
         gone["sources"].as_array().unwrap().iter().map(|it| &it["turn"]).collect();

@@ -99,6 +99,16 @@ fn an_edited_or_removed_turn_never_returns() {
 }
 
 #[test]
+fn a_turn_that_the_first_release_left_unredacted_is_not_archived_again() {
+    let (sandbox, secret) = (Sandbox::new(&[]), "My password is hunter2x9.");
+    tell(&sandbox, &["Hello."]);
+    as_first_release(&sandbox, ARCHIVE);
+    replace(&sandbox, ARCHIVE, "Hello.", secret);
+    let done = commit(&sandbox, &["--id", "chat"], &transcript("2031-05-03", &[secret, "Bye."]));
+    assert_eq!((&done["redacted"], &done["session"]["new_turns"]), (&json!(1), &json!(2)));
+}
+
+#[test]
 fn a_transcript_with_no_id_finds_its_edited_archive() {
     let sandbox = Sandbox::new(&[]);
     let path =
@@ -445,5 +455,7 @@ fn a_secret_in_an_id_or_a_project_reaches_no_file_or_commit() {
     sandbox.text(&["session", "append", &key, "Bye."]);
     sandbox.text(&["session", "new", "--id", &format!("new-{key}")]);
     assert_eq!(column(&sandbox.json(&["session", "list"]), "status"), ["open", "open"]);
+    let named = format!("viking://~/memories/entities/{key}");
+    assert_eq!(sandbox.error(&["remember", &named, "A key."])["code"], "usage");
     assert!(!(everything(&sandbox) + &sandbox.git(&["log"])).contains("a1B2c3"));
 }

@@ -108,8 +108,10 @@ pub fn run(
             || is_missing()
     };
     let is_slow = |job: &Job| {
-        let file = conversation.transcript(job.transcript.as_ref()).metadata();
-        pace == Pace::Quick && file.is_ok_and(|file| file.len() > QUICK_BYTES)
+        let unread =
+            job.earlier.iter().skip(conversation.progress().finished).chain([&job.transcript]);
+        let files = unread.filter_map(|it| conversation.transcript(it.as_ref()).metadata().ok());
+        pace == Pace::Quick && files.map(|file| file.len()).sum::<u64>() > QUICK_BYTES
     };
     let id = &conversation.id;
     match conversation.job().filter(has_work) {
