@@ -1,10 +1,10 @@
 //! The frontmatter of a memory that is a person's, kept as it was written.
 
-use crate::markdown::Frontmatter;
 use crate::markdown::entries::Entries;
 use crate::markdown::fields::Fields;
 use crate::markdown::fingerprint::KeyWords;
 use crate::markdown::frontmatter::Value;
+use crate::markdown::{Frontmatter, conflict};
 
 /// Fields that may put the value in other words.
 const DESCRIPTIVE: [&str; 4] = ["title", "description", "abstract", "summary"];
@@ -19,7 +19,7 @@ pub(super) struct OwnFields {
 impl OwnFields {
     /// The comments of `file`, and those of its `fields` whose key passes `is_own`.
     pub fn of(file: &str, fields: &Frontmatter, is_own: impl Fn(&str) -> bool) -> Self {
-        let mut own = match Entries::of(file) {
+        let mut own = match Entries::of(file).filter(|_| conflict::find(file).is_empty()) {
             Some(Entries { is_toml, all, .. }) => {
                 let margin = |lines: &str| lines.len() - lines.trim_start_matches(' ').len();
                 let entries = all.into_iter().map(|entry| {
@@ -36,7 +36,8 @@ impl OwnFields {
         own
     }
 
-    /// For fields that have no lines of their own in the syntax that is wanted.
+    /// For fields that have no lines of their own in the syntax that is wanted, or that stand
+    /// among the markers of a merge conflict.
     fn rewritten(fields: &Frontmatter, is_toml: bool) -> Self {
         let entry = |(key, value): (&String, &Value)| {
             let mut field = Fields::new(is_toml);

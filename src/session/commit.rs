@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::plan::{Plan, git_operation};
 use super::{SessionId, Transcript};
-use crate::error::{Error, Result};
+use crate::error::{Code, Error, Result};
 use crate::memory::{self, Candidate, Conversation, Decision};
 use crate::model::llm::LanguageModel;
 use crate::store::Store;
@@ -166,6 +166,11 @@ fn run(
     {
         return Err(refuse(tx, &plan, input, refusal));
     }
+    if plan.meets_conflict() {
+        let message = format!("{} has a merge conflict", store.show(&plan.archived.address));
+        let refusal = Error::new(Code::Conflict, message, "resolve it, and run the command again");
+        return Err(refuse(tx, &plan, input, refusal));
+    }
     plan.stage(&mut tx)?;
 
     let conversation = conversation(store, &plan, options);
@@ -214,13 +219,13 @@ fn run(
     Ok(Some(Committed { session: Some(plan.archived), ..done }))
 }
 
-/// Adds to git's `refusal`. Turns that came through a pipe have no other copy, so they are held.
+/// Adds to a `refusal` that waits on git. Turns that came through a pipe have no other copy, so they are held.
 fn refuse(mut tx: Transaction, plan: &Plan, input: &Input, refusal: Error) -> Error {
     if tx.is_dry_run() || !matches!(input, Input::Transcript(it) if it.path.is_none()) {
         return refusal;
     }
     let hint = format!(
-        "the conversation is kept open; once git is done, run `viking commit-session --id {} --git-commit`",
+        "the conversation is kept open; once git is done, run `viking commit-session --id {}`",
         plan.archived.id
     );
     plan.hold(&mut tx).and_then(|()| tx.commit()).err().unwrap_or(Error { hint, ..refusal })

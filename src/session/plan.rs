@@ -11,6 +11,7 @@ use super::target::Target;
 use super::turn_log::TurnLog;
 use super::{Transcript, locate, open};
 use crate::error::Result;
+use crate::markdown::conflict;
 use crate::markdown::conversation::{Role, Turn};
 use crate::memory::echo::{Echo, Heard};
 use crate::store::Store;
@@ -106,6 +107,12 @@ impl Plan {
             to_hold: taken.split_off(already_held),
             open: open.filter(|_| !is_copy),
         })
+    }
+
+    /// Whether it would change an archive that has an unresolved merge conflict.
+    pub fn meets_conflict(&self) -> bool {
+        let old = self.old.as_ref().filter(|_| self.new.is_some());
+        old.is_some_and(|old| !conflict::find(&String::from_utf8_lossy(old)).is_empty())
     }
 
     /// Stages the archive and its log.

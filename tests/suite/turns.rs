@@ -292,6 +292,28 @@ fn a_git_commit_in_the_middle_of_a_merge_is_refused_and_can_be_made_later() {
 }
 
 #[test]
+fn an_archive_with_a_conflict_is_left_as_it_is_and_the_new_turn_waits() {
+    let sandbox = Sandbox::new(&[]);
+    tell(&sandbox, &["One."]);
+    let settled = sandbox.read(ARCHIVE);
+    replace(
+        &sandbox,
+        ARCHIVE,
+        "turns: 2\n",
+        "<<<<<<< HEAD\nturns: 2\n=======\nturns: 3\n>>>>>>> other\n",
+    );
+    let before = sandbox.files();
+    let run = sandbox.run_with_input(&["commit-session", "-", "--id", "chat"], untimed(&["Two."]));
+    assert!(
+        run.status == 2 && run.stderr.contains("merge conflict") && sandbox.files() == before,
+        "{run:?}"
+    );
+    sandbox.write(ARCHIVE, settled);
+    sandbox.text(&["commit-session", "--id", "chat"]);
+    assert!(sandbox.read(ARCHIVE).ends_with("> Two.\n"));
+}
+
+#[test]
 fn no_git_commit_fails_for_being_second() {
     let sandbox = &Sandbox::new(&[("a.md", "A.")]).with_git();
     std::thread::scope(|scope| {
