@@ -42,13 +42,12 @@ pub struct Args {
 impl Args {
     pub fn run(self, app: &App) -> Result<Outcome> {
         let store = app.store()?;
-        let query = Recall {
-            scope: self.uri.map(|uri| store.address(&uri)).transpose()?,
-            categories: self.category,
-            term: self.term,
-            tags: self.tag,
-            include_superseded: self.include_superseded,
-        };
+        let mut query = Recall::default();
+        query.scope = self.uri.map(|uri| store.address(&uri)).transpose()?;
+        query.categories = self.category;
+        query.term = self.term;
+        query.tags = self.tag;
+        query.include_superseded = self.include_superseded;
         let page = Page::new(memory::recall(&store, &query)?, self.limit);
         app.out.list(&page, &self.fields, |text| {
             page.results.iter().for_each(|memory| render_memory(text, &store, memory))

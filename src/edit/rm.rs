@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 
 use super::{Action, Changes, Edit, companions, reject_root_or_config, side_effects};
 use crate::error::{Error, Result};
+use crate::index;
 use crate::links::relations::RelationFile;
 use crate::links::{self, Inventory, Tree};
-use crate::store::{Node, Store};
+use crate::store::{CACHE_DIR, Node, Store};
 use crate::uri::Address;
 
 /// Removes `nodes`, and names the links that led to them. A folder needs `recursive`.
@@ -53,7 +54,12 @@ pub fn rm(store: &Store, nodes: &[Node], recursive: bool, dry_run: bool) -> Resu
     for (address, old, new) in super::origins::follow(store, files)? {
         edit.replace(&address, old.as_deref(), new.as_deref())?;
     }
-    edit.commit()
+    let changes = edit.commit()?;
+    if !dry_run && let Err(Error { message, .. }) = index::purge(store) {
+        let warning = format!("{CACHE_DIR} may still hold what was removed; delete it: {message}");
+        store.reporter().warn(warning);
+    }
+    Ok(changes)
 }
 
 fn check(store: &Store, node: &Node, recursive: bool) -> Result<()> {

@@ -157,12 +157,10 @@ pub struct Memories {
 }
 
 pub fn recall(store: &Store, wanted: Memories) -> Result<Answer> {
-    let query = Recall {
-        scope: wanted.uri.map(|uri| store.address(&uri)).transpose()?,
-        categories: wanted.category.iter().map(|name| category(name)).collect::<Result<_>>()?,
-        term: wanted.term.filter(|term| !term.trim().is_empty()),
-        ..Recall::default()
-    };
+    let mut query = Recall::default();
+    query.scope = wanted.uri.map(|uri| store.address(&uri)).transpose()?;
+    query.categories = wanted.category.iter().map(|name| category(name)).collect::<Result<_>>()?;
+    query.term = wanted.term.filter(|term| !term.trim().is_empty());
     let limit = bounded("limit", wanted.limit, LISTED, MOST_LISTED)?;
     Answer::of(&Page::new(memory::recall(store, &query)?, limit))
 }

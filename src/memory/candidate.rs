@@ -87,28 +87,42 @@ impl Candidate {
     }
 }
 
+/// What is done with a value that is proposed as a memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Action {
+    /// It becomes a new memory.
     Create,
+    /// It is joined with one that says nearly the same.
     Merge,
+    /// It takes the place of an earlier value, which goes to the memory's history.
     Supersede,
+    /// It waits for a person to review it.
     Pending,
+    /// It is not kept.
     Skip,
-    /// Only in review.
+    /// A person has refused it in review.
     Reject,
 }
 
 /// What was done with a candidate, and why.
 #[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Decision {
+    /// What was done.
     pub action: Action,
+    /// The kind of memory.
     pub category: Category,
     /// The file that holds it; for a skip, the one that made it needless, if there is one.
     pub path: Option<Address>,
+    #[doc(hidden)]
     pub uri: Option<String>,
+    /// The value.
     pub text: String,
+    /// Why, in words for a person.
     pub reason: String,
+    /// The number of the turn that it came from.
     pub turn: Option<u32>,
 }
 

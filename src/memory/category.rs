@@ -9,23 +9,36 @@ use crate::store::Store;
 use crate::store::layout::Area;
 use crate::uri::Address;
 
+/// A kind of memory. The first four are about a user, and the rest are what agents learn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Category {
+    /// Who the user is.
     Profile,
+    /// How they want things done.
     Preferences,
+    /// People, projects and systems.
     Entities,
+    /// What happened or was decided.
     Events,
+    /// A problem and its solution.
     Cases,
+    /// A way of working that can be used again.
     Patterns,
+    /// How a tool behaves.
     Tools,
+    /// How to carry out a task.
     Skills,
+    /// A lesson from a task.
     Experiences,
+    /// The steps that a task took.
     Trajectories,
 }
 
 use Category::*;
 
 impl Category {
+    #[doc(hidden)]
     pub const ALL: [Self; 10] = [
         Profile,
         Preferences,
@@ -40,6 +53,7 @@ impl Category {
     ];
 
     /// The name of its folder.
+    /// Its name, which is that of its folder.
     pub fn as_str(self) -> &'static str {
         match self {
             Profile => "profile",
@@ -56,27 +70,32 @@ impl Category {
     }
 
     /// Whether extraction may change one. The others record what happened, which does not change.
+    #[doc(hidden)]
     pub fn is_revisable(self) -> bool {
         !matches!(self, Events | Cases | Patterns | Trajectories)
     }
 
     /// Whether it is about the user in person, and so holds in every project.
+    #[doc(hidden)]
     pub fn is_personal(self) -> bool {
         matches!(self, Profile | Preferences)
     }
 
     /// How much one matters unless it says otherwise: most, what applies to every conversation.
+    #[doc(hidden)]
     pub fn usual_importance(self) -> f64 {
         if self.is_personal() { 0.7 } else { 0.5 }
     }
 
     /// The `memories` folder of the current user or agent that holds this category.
+    #[doc(hidden)]
     pub fn shelf(self, store: &Store) -> Address {
         let is_users = matches!(self, Profile | Preferences | Entities | Events);
         if is_users { store.user_folder() } else { store.agent_folder() }.join("memories")
     }
 
     /// The category whose folder holds `address`. OpenViking keeps a whole profile in `profile.md`.
+    #[doc(hidden)]
     pub fn of(address: &Address) -> Option<Self> {
         match Area::of(address)? {
             Area::UserMemories { category, .. } | Area::AgentMemories { category, .. } => {

@@ -8,7 +8,7 @@ use super::{Category, lexicon, words};
 use crate::hash::short_hash;
 use crate::markdown::fields::Fields;
 use crate::markdown::frontmatter::Value;
-use crate::markdown::{Frontmatter, date};
+use crate::markdown::{Frontmatter, Lines, date};
 use crate::store::marks::Origin;
 use crate::tokens;
 use crate::uri::Address;
@@ -46,28 +46,48 @@ pub enum Status {
 
 /// One value of a memory.
 #[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Memory {
+    /// Its file.
     #[serde(flatten, serialize_with = "Address::path_and_uri")]
     pub address: Address,
+    /// Its kind.
     pub category: Category,
+    /// The value.
     pub text: String,
+    /// How sure it is, from 0 to 1.
     pub confidence: f64,
+    /// How much it matters, from 0 to 1.
     pub importance: f64,
+    #[doc(hidden)]
     pub status: Status,
+    /// Its tags.
     pub tags: Vec<String>,
+    #[doc(hidden)]
     pub created: Option<Date>,
+    #[doc(hidden)]
     pub updated: Option<Date>,
     /// The URI of the archive that it came from, or whatever `--source` said.
     pub source: Option<String>,
+    #[doc(hidden)]
     pub session: Option<String>,
+    #[doc(hidden)]
     pub turn: Option<u32>,
+    /// The project that it was learned in, in a store that serves several.
     pub project: Option<String>,
     /// An active memory that this one may overturn.
+    #[doc(hidden)]
     pub contradicts: Option<Address>,
     /// Where a candidate goes when it is promoted.
+    #[doc(hidden)]
     pub target: Option<Address>,
     /// Why a candidate waits.
+    #[doc(hidden)]
     pub reason: Option<String>,
+    /// The lines of its file's unresolved merge conflicts, if there are any. `recall` then says so
+    /// in the text too.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub conflict: Option<Lines>,
     #[serde(skip)]
     pub(super) own_fields: OwnFields,
 }
@@ -96,6 +116,7 @@ impl Memory {
             target: None,
             reason: None,
             own_fields: OwnFields::default(),
+            conflict: None,
         }
     }
 

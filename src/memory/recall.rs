@@ -6,29 +6,52 @@ use rayon::prelude::*;
 use super::remember::with_extension;
 use super::{Category, Memory, Status, shelf};
 use crate::error::{Error, Result};
+use crate::markdown::conflict;
 use crate::store::Store;
 use crate::store::walk::Found;
 use crate::terms::{Analyzer, Kind, is_stop_word};
+use crate::transaction::Transaction;
 use crate::uri::Address;
 
 /// After this many days, age has taken half of what it can from a memory's rank.
 const HALF_LIFE_DAYS: f64 = 90.0;
 
-/// Which memories to list.
-#[derive(Default)]
+/// Which memories to list. The default is the user's, the agents', and teammates' entities and events.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Recall {
-    /// A memory or a folder of them; by default all that `search` would consider.
+    /// Only this memory, or those in this folder.
     pub scope: Option<Address>,
+    /// A memory must be in one of these, if there are any.
     pub categories: Vec<Category>,
     /// Words that a memory must have at least one of.
     pub term: Option<String>,
     /// A memory must have all of these.
     pub tags: Vec<String>,
+    /// List earlier values too, after the active ones.
     pub include_superseded: bool,
 }
 
-/// Active values before superseded ones; then by confidence, or by rank when there is a term.
+/// Lists memories: the surest first, or with a term the most relevant, important and recent.
+///
+/// ```
+/// use viking::{Category, Environment, Location, Recall, Store};
+///
+/// # let scratch = tempfile::tempdir()?;
+/// # let folder = scratch.path().to_owned();
+/// let env = Environment::new(folder.clone(), |_| None).with_user("me")?;
+/// let store = Store::open(&Location::At(folder), env)?;
+/// viking::remember(&store, Category::Preferences, "I use helix.")?;
+/// viking::remember(&store, Category::Tools, "make test needs Postgres.")?;
+///
+/// let mut query = Recall::default();
+/// query.term = Some("postgres".into());
+/// let found = viking::recall(&store, &query)?;
+/// assert_eq!((found.len(), found[0].text.as_str()), (1, "make test needs Postgres."));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn recall(store: &Store, query: &Recall) -> Result<Vec<Memory>> {
+    Transaction::recover(store);
     let scope = query.scope.clone().unwrap_or_default();
     let places = places(store, &scope)?;
     let is_named =
@@ -44,7 +67,9 @@ pub fn recall(store: &Store, query: &Recall) -> Result<Vec<Memory>> {
             }));
         }
     }
-    files.retain(is_named);
+    // The folder decides the category, so most files need not be opened to be ruled out.
+    let is_wanted = |category| query.categories.is_empty() || query.categories.contains(&category);
+    files.retain(|file| is_named(file) && Category::of(file).is_none_or(is_wanted));
     files.sort();
     let mut found = shelf::read(store, &files);
     if query.include_superseded {
@@ -57,7 +82,7 @@ pub fn recall(store: &Store, query: &Recall) -> Result<Vec<Memory>> {
         let has_tag = |tag: &String| memory.tags.iter().any(|own| own.eq_ignore_ascii_case(tag));
         (memory.status == Status::Active
             || (memory.status == Status::Superseded && query.include_superseded))
-            && (query.categories.is_empty() || query.categories.contains(&memory.category))
+            && is_wanted(memory.category)
             && query.tags.iter().all(has_tag)
     });
     let mut ranks = match &query.term {
@@ -80,7 +105,9 @@ pub fn recall(store: &Store, query: &Recall) -> Result<Vec<Memory>> {
     ranked.sort_by(|(a_rank, a), (b_rank, b)| {
         a.status.cmp(&b.status).then(b_rank.total_cmp(a_rank)).then(b.updated.cmp(&a.updated))
     });
-    Ok(ranked.into_iter().map(|(_, memory)| memory).collect())
+    let marked =
+        |memory: Memory| Memory { text: conflict::marked(memory.conflict, memory.text), ..memory };
+    Ok(ranked.into_iter().map(|(_, memory)| marked(memory)).collect())
 }
 
 /// The memory files and folders in `scope`.

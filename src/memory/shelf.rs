@@ -49,7 +49,8 @@ pub(super) fn read(store: &Store, files: &[Address]) -> Vec<Memory> {
         let text =
             store.read_text(address).inspect_err(|skipped| store.warn_skipped(skipped)).ok()?;
         let mut faults = Vec::new();
-        let memory = Memory::parse(address, &text, &mut faults)?;
+        let mut memory = Memory::parse(address, &text, &mut faults)?;
+        memory.conflict = store.conflict_in_text(address, &text);
         for (key, why) in faults {
             store
                 .reporter()

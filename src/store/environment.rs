@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use super::layout::Id;
+use crate::error::Result;
 use crate::model::Hub;
 use crate::model::llm::LlmSettings;
-use crate::report::Reporter;
+use crate::report::{Event, Reporter};
 
-/// The surroundings of a store. The library reads no environment variable itself.
+/// The surroundings of a store. The library reads none of viking's variables but through this.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Environment {
@@ -67,5 +68,21 @@ impl Environment {
             home,
             cwd,
         }
+    }
+
+    /// Names the user whose memories and conversations are read and written. Otherwise that is the
+    /// one in their config, git's `user.email` or their login.
+    pub fn with_user(self, name: &str) -> Result<Self> {
+        Ok(Self { user: Some(name.parse()?), ..self })
+    }
+
+    /// Has `sink` told of what is left out or worked around, such as a file that cannot be read.
+    pub fn on_warning(self, sink: impl Fn(&str) + Send + Sync + 'static) -> Self {
+        let reporter = Reporter::new(move |event| {
+            if let Event::Warning(text) = event {
+                sink(&text);
+            }
+        });
+        Self { reporter, ..self }
     }
 }

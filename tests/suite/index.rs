@@ -318,3 +318,23 @@ fn every_damaged_cache_file_heals() {
     fs::rename(store.path(".viking/v2"), store.path(".viking/v0")).unwrap();
     assert!(answer() == expected && !store.path(".viking/v0").exists());
 }
+
+#[test]
+fn debug_says_why_a_file_is_skipped_an_index_rebuilt_or_a_hook_silent() {
+    let store = Sandbox::new(&NOTES);
+    store.write("binary.md", b"\0");
+    store.text(&["status"]);
+    let why = |args: &[&str], input: &str| {
+        store.run_with_input(&[&["--debug"], args].concat(), input).ok().stderr
+    };
+    assert!(why(&["search", "tyres"], "").contains("binary.md is not indexed: it is binary"));
+    store.write("viking.toml", "[index]\nlanguage = \"german\"\n");
+    assert!(why(&["search", "tyres"], "").contains("afresh, because the settings have changed"));
+    for (prompt, reason) in
+        [("thanks", "only steers"), ("otters", "nothing matches"), ("/help", "slash command")]
+    {
+        let event = json!({ "hook_event_name": "UserPromptSubmit", "prompt": prompt });
+        let said = why(&["hook", "--deadline", "60000"], &event.to_string());
+        assert!(said.contains(reason), "{said}");
+    }
+}

@@ -6,6 +6,9 @@ mod add_url;
 mod backup;
 mod browse;
 mod compatibility;
+#[cfg(all(target_os = "linux", debug_assertions))]
+mod confined;
+mod conflict;
 mod context;
 #[cfg(all(unix, debug_assertions))]
 mod crash;
@@ -48,9 +51,11 @@ mod ranking;
 mod recipes;
 #[cfg(all(unix, debug_assertions))]
 mod recovery;
+mod released;
 mod sandbox;
 mod saved;
 mod search;
+mod searcher;
 mod server;
 mod session;
 mod setup;

@@ -269,3 +269,46 @@ async fn add_reads_and_fetches_only_what_flags_allow() {
     assert_eq!(crate::add::actions(&client.call("add", file).await), ["create resources/a.md"]);
     assert_eq!(client.call("add", page).await["results"][0]["action"], "create");
 }
+
+#[tokio::test]
+async fn writers_that_wait_for_the_lock_keep_no_reader_waiting() {
+    let sandbox = Sandbox::new(&NOTES);
+    sandbox.run_with_input(&["write", "log.md"], "Log.\n").ok();
+    let client = std::sync::Arc::new(Client::over_stdio(&sandbox, &[]).await);
+    let lock = std::fs::File::open(sandbox.path(".viking-local/lock")).unwrap();
+    lock.lock().unwrap();
+    let write = |_| {
+        let client = std::sync::Arc::clone(&client);
+        let line = json!({ "uri": "log.md", "content": "Line.\n", "mode": "append" });
+        tokio::spawn(async move { client.call("write", line).await })
+    };
+    let writers: Vec<_> = (0..40).map(write).collect();
+    let reads = async {
+        for _ in 0..3 {
+            let found = client.call("search", json!({ "query": "rewind" })).await;
+            assert_eq!(found["results"][0]["path"], "docs/deploys.md");
+        }
+    };
+    tokio::time::timeout(std::time::Duration::from_secs(120), reads).await.expect("a reader waits");
+    assert_eq!(sandbox.read("log.md"), "Log.\n");
+    drop(lock);
+    for writer in writers {
+        writer.await.unwrap();
+    }
+    assert_eq!(sandbox.read("log.md").matches("Line.").count(), 40);
+}
+
+#[tokio::test]
+async fn a_server_that_has_searched_holds_up_no_command_and_sees_its_work() {
+    let sandbox = Sandbox::new(&NOTES);
+    let client = Client::over_stdio(&sandbox, &[]).await;
+    let found = async |query: &str| {
+        let answer = client.call("search", json!({ "query": query })).await;
+        answer["results"].as_array().unwrap().len()
+    };
+    assert_eq!(found("rewind").await, 1);
+    sandbox.text(&["rm", "docs/deploys.md"]);
+    sandbox.text(&["index", "--rebuild", "--no-vectors"]);
+    sandbox.write("new.md", "About otters.");
+    assert_eq!([found("rewind").await, found("otters").await], [0, 1]);
+}
