@@ -162,7 +162,21 @@ pub fn recall(store: &Store, wanted: Memories) -> Result<Answer> {
     query.categories = wanted.category.iter().map(|name| category(name)).collect::<Result<_>>()?;
     query.term = wanted.term.filter(|term| !term.trim().is_empty());
     let limit = bounded("limit", wanted.limit, LISTED, MOST_LISTED)?;
-    Answer::of(&Page::new(memory::recall(store, &query)?, limit))
+    let mut page = Page::new(memory::recall(store, &query)?, limit);
+    // A person can write a memory of any length.
+    let (mut room, found) = (READ_TOKENS, page.results.len());
+    page.results.retain_mut(|memory| {
+        let size = tokens::estimate(&memory.text);
+        if size > room && room == READ_TOKENS {
+            memory.text = tokens::shorten(&memory.text, room).into_owned();
+            page.truncated = true;
+        }
+        let is_kept = size <= room || room == READ_TOKENS;
+        room = room.saturating_sub(size);
+        is_kept
+    });
+    page.truncated |= page.results.len() < found;
+    Answer::of(&page)
 }
 
 pub fn category(name: &str) -> Result<memory::Category> {

@@ -312,3 +312,16 @@ async fn a_server_that_has_searched_holds_up_no_command_and_sees_its_work() {
     sandbox.write("new.md", "About otters.");
     assert_eq!([found("rewind").await, found("otters").await], [0, 1]);
 }
+
+#[tokio::test]
+async fn recall_stops_at_what_a_client_takes() {
+    let long = "Word after word. ".repeat(20_000);
+    let sandbox = Sandbox::new(&[
+        ("agent/memories/tools/a.md", &long),
+        ("agent/memories/tools/b.md", "make is slow."),
+    ]);
+    let page = Client::over_stdio(&sandbox, &[]).await.call("recall", json!({})).await;
+    assert_eq!((page["results"].as_array().unwrap().len(), &page["truncated"]), (1, &json!(true)));
+    let size = viking::tokens::estimate(page["results"][0]["text"].as_str().unwrap());
+    assert!((9_000..=10_000).contains(&size), "{size}");
+}

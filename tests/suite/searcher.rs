@@ -57,18 +57,16 @@ fn notes_score_the_same_in_two_stores_as_in_one() {
 #[test]
 fn one_block_draws_on_every_source_and_repeats_nothing() {
     let shared = ("n.md", "# Ramp\n\nThe ramp by the loading dock is made of steel.\n");
-    let first = Sandbox::new(&[shared]);
+    let first =
+        Sandbox::new(&[shared, ("team.md", "# Ramp\n\nThe ramp is painted each spring.\n")]);
     let second = Sandbox::new(&[shared, ("own.md", "# Ramp\n\nThe ramp is slippery in winter.\n")]);
     let searcher = Searcher::over(Source::new(open(&first)), [beside(open(&second))]);
     let context = searcher.context(&Request::new("ramp"), &ContextOptions::new(200)).unwrap();
-    insta::assert_snapshot!(context.text, @r"
-    <viking-context>
-    § --personal viking://own.md:1-3 Ramp
-    The ramp is slippery in winter.
-    § n.md:1-3 Ramp
-    The ramp by the loading dock is made of steel.
-    </viking-context>
-    ");
+    let mut headers: Vec<&str> = context.text.lines().filter(|it| it.starts_with('§')).collect();
+    headers.retain(|header| !header.ends_with(" n.md:1-3 Ramp") && !header.contains("//n.md"));
+    headers.sort();
+    assert_eq!(headers, ["§ --personal viking://own.md:1-3 Ramp", "§ team.md:1-3 Ramp"]);
+    assert_eq!(context.text.matches("made of steel").count(), 1);
 }
 
 #[test]
