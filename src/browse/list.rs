@@ -8,6 +8,7 @@ use serde::Serialize;
 use unicode_normalization::UnicodeNormalization;
 
 use super::Page;
+use crate::error::Result;
 use crate::layers::{Layers, Source};
 use crate::store::filter::Filter;
 use crate::store::origins::Annotations;
@@ -176,7 +177,7 @@ fn describe(store: &Store, page: Page<Node>) -> Page<Entry> {
 
 /// The URIs that begin with `start` and go one name further. A folder's ends in a slash. They keep
 /// the spelling of `start`, which may be an alias.
-pub fn completions(store: &Store, start: &str) -> crate::Result<Vec<String>> {
+pub fn completions(store: &Store, start: &str) -> Result<Vec<String>> {
     let (folder, begun) = start.split_at(start.rfind('/').map_or(0, |slash| slash + 1));
     let mut children = store.children(&store.node(folder)?.address);
     // A shell reads a completion a line at a time.

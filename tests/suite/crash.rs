@@ -26,6 +26,11 @@ fn files(store: &Sandbox) -> Files {
     let may_have_drafts =
         |path: &str| ["../backup/", "./.claude/"].iter().any(|it| path.starts_with(it));
     files.retain(|path, _| !(path.contains("/.viking-tmp-") && may_have_drafts(path)));
+    // An open conversation records the moment at which it was begun.
+    if let Some(open) = files.get_mut(".viking-local/sessions/tester/open.md") {
+        let lines = open.split_inclusive(|&byte| byte == b'\n');
+        *open = lines.filter(|line| !line.starts_with(b"opened:")).flatten().copied().collect();
+    }
     files
 }
 
@@ -100,6 +105,9 @@ impl Rehearsal {
 
         // The command that finishes the change may be killed too.
         Run::of(store.command("viking", ".").arg("ls").env("VIKING_FAULT", "kill 2"), b"");
+        if store.path(PERSONAL).exists() {
+            store.text(&["--personal", "ls"]);
+        }
         let healed = State::of(store);
         assert_whole(&healed.files);
         for folder in [".viking-local/work", ".viking-local/interrupted"] {

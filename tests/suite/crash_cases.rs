@@ -214,6 +214,7 @@ pub const TRANSFERS: [Case; 5] = [
     whole("add", add),
     whole("import", import),
     whole("export", |store, _| {
+        fs::create_dir(store.path("../backup")).unwrap();
         store.text(&["export", "../backup/notes.tar", "--scope", "ops"]);
         Line::of(&["export", "../backup/notes.tar"])
     }),
@@ -248,10 +249,12 @@ pub const CONVERSATIONS: [Case; 5] = [
     whole("hook", |store, _| {
         store.write("../chat.jsonl", transcript("2031-05-03", &["Always start with vim."]));
         let event = json!({
-            "hook_event_name": "SessionEnd", "session_id": "chat", "cwd": store.root(),
+            "hook_event_name": "UserPromptSubmit", "session_id": "chat", "cwd": store.root(),
             "transcript_path": store.path("../chat.jsonl"),
         });
-        Line::of(&["hook", "--deadline", "60000"]).reading(event)
+        Line::of(&["hook", "--deadline", "60000"]).reading(event).run(store, "").ok();
+        // The capture that a handler leaves to a process of its own, which no test could wait for.
+        Line::of(&["hook", "--background", "next"])
     })
     .finished(Finish::ByRepeating),
 ];

@@ -26,7 +26,7 @@ fn layers() -> BTreeMap<String, usize> {
 /// The top-level modules that `source` names. `depth` is how many modules lie above its own.
 fn named_in(source: &str, depth: usize) -> BTreeSet<String> {
     // Unit tests may use anything, and comments may mention it.
-    let inline_tests = Regex::new(r"#\[cfg\(test\)\]\s+mod \w+ \{").unwrap();
+    let inline_tests = Regex::new(r"#\[cfg\(test\)\]\s+mod \w+ \{|#\[test\]").unwrap();
     let code = inline_tests.split(source).next().unwrap().lines();
     let code: String = code.filter(|line| !line.trim_start().starts_with("//")).collect();
     let root = format!(r"(?:\bcrate::|(?:\bsuper::){{{}}})", depth + 1);
