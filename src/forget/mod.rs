@@ -137,7 +137,7 @@ impl Erased {
         let (store, is_dry_run) = (tx.store(), tx.is_dry_run());
         let echoes: Vec<Echo> = values.iter().map(|value| Echo::of(&value.memory.text)).collect();
         let repeats = erase::erase(&mut tx, &values, &echoes)?;
-        let turns = Turns::find(store, &values, &echoes);
+        let mut turns = Turns::find(store, &values, &echoes);
         turns.hide(&mut tx, &echoes)?;
         tx.commit()?;
         if !is_dry_run {

@@ -3,10 +3,11 @@
 use std::ops::Range;
 
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use crate::error::Result;
-use crate::markdown;
-use crate::markdown::conversation::{Role, Turn};
+use crate::markdown::conversation::{self, Role, Turn};
+use crate::markdown::{self, Lines};
 use crate::memory::Category;
 use crate::memory::echo::{Echo, Heard};
 use crate::memory::erase::Value;
@@ -103,8 +104,8 @@ impl Turns {
 
     /// Stages each archive with these turns listed as forgotten, and removes a summary of it that
     /// gives a value away.
-    pub fn hide(&self, tx: &mut Transaction, echoes: &[Echo]) -> Result<()> {
-        for Found { address, turns, .. } in self.0.iter().filter(|file| file.may_change) {
+    pub fn hide(&mut self, tx: &mut Transaction, echoes: &[Echo]) -> Result<()> {
+        for Found { address, turns, .. } in self.0.iter_mut().filter(|file| file.may_change) {
             let Some(archive) = Archive::read(tx.store(), address)? else { continue };
             let numbers: Vec<u32> = turns.iter().map(|(turn, ..)| turn.number).collect();
             let gives_away = |text: &str| {
@@ -113,13 +114,23 @@ impl Turns {
                 said.any(|echo| echo.is_stated_in(&heard) || echo.is_named_in(&heard))
             };
             tx.expect(address, Some(&archive.bytes));
-            tx.write(address, archive.with_forgotten(&numbers, gives_away))?;
+            let bytes = archive.with_forgotten(&numbers, gives_away);
             for ending in [ABSTRACT_FILE, OVERVIEW_FILE] {
                 let sidecar = companion(address, ending);
                 if tx.read(&sidecar)?.is_some_and(|text| gives_away(&markdown::decode(&text))) {
                     tx.remove(&sidecar)?;
                 }
             }
+            // A shorter summary moves the turns up, and people are told where to find them.
+            if !tx.is_dry_run() {
+                let moved = conversation::turns(&markdown::decode(&bytes));
+                let lines: FxHashMap<u32, Lines> =
+                    moved.iter().map(|it| (it.number, it.lines)).collect();
+                for (turn, ..) in turns {
+                    turn.lines = lines.get(&turn.number).copied().unwrap_or(turn.lines);
+                }
+            }
+            tx.write(address, bytes)?;
         }
         Ok(())
     }

@@ -74,7 +74,7 @@ pub(super) fn locate(store: &Store, id: &SessionId, was_archived: bool) -> Optio
     let elsewhere = || {
         // Two people may each have a conversation of one name.
         let is_free = |it: &Address| !matches!(Area::of(it), Some(Area::Sessions { .. }));
-        let outside = was_archived.then(|| notes_outside(store, &own)).unwrap_or_default();
+        let outside = if was_archived { notes_outside(store, &own) } else { Vec::new() };
         outside.into_par_iter().find_first(|it| is_free(it) && holds(store, it, id))
     };
     let moved =

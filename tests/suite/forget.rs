@@ -64,6 +64,9 @@ fn no_reply_serves_it_even_after_a_move_or_a_later_commit() {
     let turns: Vec<&Value> =
         gone["sources"].as_array().unwrap().iter().map(|it| &it["turn"]).collect();
     assert_eq!(turns, [1, 2, 6]);
+    let shown = sandbox.json(&["session", "show", "chat"]);
+    assert_eq!(gone["sources"][0]["lines"], shown["results"][0]["lines"]);
+    assert!(!gone["sources"][0]["lines"].is_null());
     sandbox.text(&["mv", ARCHIVE, "talks/spring.md"]);
     let later =
         [&SAID[..], &["Forget that I live in Zarnholm.", "Zarnholm is forgotten."]].concat();
