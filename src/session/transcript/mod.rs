@@ -21,6 +21,7 @@ use std::path::{Path, PathBuf};
 use jiff::Timestamp;
 use jiff::civil::{DateTime, Time};
 use jiff::tz::TimeZone;
+use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value;
 
@@ -48,6 +49,8 @@ const ZSTD_MAGIC: [u8; 4] = [0x28, 0xB5, 0x2F, 0xFD];
 const SUBAGENT: &str = "subagent";
 /// How many faulty lines get a warning each.
 const FAULTS_SHOWN: usize = 10;
+/// Less text than this is redacted sooner than a pool of threads starts.
+const MANY_BYTES: usize = 64 << 10;
 
 /// A conversation as another program recorded it, already redacted.
 #[derive(Debug, Default)]
@@ -143,6 +146,7 @@ impl Transcript {
     pub(crate) fn parse(text: &str, settings: &SessionsConfig) -> Self {
         let mut reader = Reader {
             transcript: Self::default(),
+            sources: Vec::new(),
             settings,
             line: 0,
             time: None,
@@ -162,7 +166,7 @@ impl Transcript {
                 break;
             }
         }
-        reader.transcript
+        reader.finish()
     }
 
     /// The limit that it is past, if any.
@@ -258,6 +262,8 @@ pub fn parse_time(text: &str) -> Result<DateTime, date::DateError> {
 /// What the formats share while a transcript is read.
 struct Reader<'a> {
     transcript: Transcript,
+    /// One for each of the transcript's turns.
+    sources: Vec<Source>,
     settings: &'a SessionsConfig,
     /// The line and the time of the current record.
     line: u32,
@@ -270,6 +276,42 @@ struct Reader<'a> {
     calls: FxHashMap<String, usize>,
     /// The last message that Codex may yet repeat in another kind of record.
     echo: Option<codex::Echo>,
+}
+
+/// What a turn is made of.
+struct Source {
+    /// As the transcript has it.
+    text: String,
+    /// Whether the turn is still to be given this text, redacted.
+    is_message: bool,
+    record_id: Option<String>,
+    line: u32,
+}
+
+impl Source {
+    /// Completes `turn`, and returns it with its record and how many secrets it held.
+    ///
+    /// Its id is best taken from the original, which no later change to redaction alters. But the
+    /// id would let a guess at a redacted word be checked, unless a record's id, which no archive
+    /// shows, goes into it too.
+    fn complete(self, mut turn: Turn) -> (Turn, Record, usize) {
+        let mut redacted = 0;
+        if self.is_message {
+            (turn.text, redacted) = redact(&self.text);
+        }
+        let id = match &self.record_id {
+            Some(record) => TurnId::of([record, turn.role.as_str(), &self.text]),
+            None => TurnId::of_turn(&turn, &turn.time.map(|it| it.to_string()).unwrap_or_default()),
+        };
+        (turn, Record { id, is_unique: self.record_id.is_some(), line: self.line }, redacted)
+    }
+}
+
+/// Control characters go first, since they could hide a secret and then be dropped.
+fn redact(text: &str) -> (String, usize) {
+    let text = conversation::printable(text);
+    let (clean, count) = secrets::redact(&text);
+    (if count == 0 { text } else { clean.into_owned() }, count)
 }
 
 impl Reader<'_> {
@@ -317,36 +359,44 @@ impl Reader<'_> {
         self.seen.insert(xxhash_rust::xxh3::xxh3_64(id.as_bytes()))
     }
 
-    /// Control characters go first, since they could hide a secret and then be dropped.
     fn redact(&mut self, text: &str) -> String {
-        let text = conversation::printable(text);
-        let (clean, count) = secrets::redact(&text);
+        let (clean, count) = redact(text);
         self.transcript.redacted += count;
-        if count == 0 { text } else { clean.into_owned() }
+        clean
     }
 
     /// Adds a message, without what programs wrapped into it.
     fn say(&mut self, role: Role, name: Option<&str>, text: &str) {
         let said = if role == Role::User { envelopes::strip(text) } else { text.into() };
-        let (text, name) = (self.redact(&said), name.map(|name| self.redact(name)));
-        if !text.is_empty() {
-            self.push(Turn::new(0, role, name.as_deref(), self.time, &text), &said);
+        let name = name.map(|name| self.redact(name));
+        if !said.trim().is_empty() {
+            self.push(Turn::new(0, role, name.as_deref(), self.time, ""), said.into());
         }
     }
 
-    /// Adds a turn that was made of `original`.
-    ///
-    /// Its id is best taken from the original, which no later change to redaction alters. But the
-    /// id would let a guess at a redacted word be checked, unless a record's id, which no archive
-    /// shows, goes into it too.
-    fn push(&mut self, turn: Turn, original: &str) {
-        let id = match &self.record_id {
-            Some(record) => TurnId::of([record, turn.role.as_str(), original]),
-            None => TurnId::of_turn(&turn, &self.time.map(|it| it.to_string()).unwrap_or_default()),
-        };
-        let record = Record { id, is_unique: self.record_id.is_some(), line: self.line };
-        self.transcript.records.push(record);
+    /// Adds a turn that is made of `text`. One with no text of its own is a message.
+    fn push(&mut self, turn: Turn, text: String) {
+        let (record_id, line) = (self.record_id.clone(), self.line);
+        self.sources.push(Source { text, is_message: turn.text.is_empty(), record_id, line });
         self.transcript.turns.push(turn);
+    }
+
+    /// Redacts the messages and gives each turn its id, which is most of the work of reading.
+    fn finish(self) -> Transcript {
+        let Self { mut transcript, sources, .. } = self;
+        let turns = std::mem::take(&mut transcript.turns);
+        let complete = |(source, turn): (Source, Turn)| source.complete(turn);
+        let size: usize = sources.iter().map(|source| source.text.len()).sum();
+        let completed: Vec<_> = match size < MANY_BYTES {
+            true => sources.into_iter().zip(turns).map(complete).collect(),
+            false => sources.into_par_iter().zip(turns).map(complete).collect(),
+        };
+        for (turn, record, redacted) in completed.into_iter().filter(|it| !it.0.text.is_empty()) {
+            transcript.turns.push(turn);
+            transcript.records.push(record);
+            transcript.redacted += redacted;
+        }
+        transcript
     }
 }
 

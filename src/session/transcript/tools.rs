@@ -47,7 +47,7 @@ impl Reader<'_> {
         if let Some(id) = id.as_str() {
             self.calls.insert(id.to_owned(), self.transcript.turns.len());
         }
-        self.push(Turn::new(0, Role::Tool, None, self.time, &call.to_string()), &original);
+        self.push(Turn::new(0, Role::Tool, None, self.time, &call.to_string()), original);
     }
 
     /// Ends a call's line with how it came out. A result whose call is unknown gets a line itself
