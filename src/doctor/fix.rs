@@ -40,7 +40,8 @@ pub(super) fn apply(mut tx: Transaction, mut findings: Vec<Finding>) -> Result<V
             Some(Fix::Generate(change)) => tx.update_sidecar(change)?,
             Some(Fix::Remove) => {
                 // Someone may have written in it since it was checked.
-                if sidecar::written_in(&tx.read(&finding.address)?.unwrap_or_default()).is_empty() {
+                let now = tx.read(&finding.address)?.unwrap_or_default();
+                if sidecar::written_in(&now).is_empty() {
                     tx.remove(&finding.address)?;
                 }
             }

@@ -82,13 +82,13 @@ fn install(tx: &mut Transaction, bundle: &Bundle, folder: &Address) -> Result<Ac
         }
     }
     // Sidecars do not count, since viking adds them itself.
-    let differs = |(address, member): &(Address, &Member)| {
+    let is_in_place = |(address, member): &(Address, &Member)| {
         let has_mode = |file| is_executable(&file) == member.executable || cfg!(windows);
-        !is_sidecar(address.name())
-            && !(store.read_bytes(address).is_ok_and(|old| old == member.bytes)
+        is_sidecar(address.name())
+            || (store.read_bytes(address).is_ok_and(|old| old == member.bytes)
                 && store.path(address).metadata().is_ok_and(has_mode))
     };
-    if dropped.is_empty() && !files.iter().any(differs) {
+    if dropped.is_empty() && files.iter().all(is_in_place) {
         return Ok(Action::Keep);
     }
 
