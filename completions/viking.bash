@@ -412,7 +412,7 @@ _viking() {
 
     case "${cmd}" in
         viking)
-            opts="-q -h -V --root --personal --json --offline --user --agent --quiet --color --help --version ls tree find grep read abstract overview links write new mv rm link unlink add import export search context eval commit-session session remember recall forget memory skill init index summarize status doctor watch setup hook mcp completions complete generate help"
+            opts="-q -h -V --root --personal --json --offline --user --agent --quiet --debug --color --help --version ls tree find grep read abstract overview links write new mv rm link unlink add import export search context eval commit-session session remember recall forget memory skill init index summarize status doctor watch setup hook mcp completions complete generate help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -442,7 +442,7 @@ _viking() {
             return 0
             ;;
         viking__subcmd__abstract)
-            opts="-q -h --fields --root --personal --json --offline --user --agent --quiet --color --help"
+            opts="-q -h --fields --root --personal --json --offline --user --agent --quiet --debug --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -476,7 +476,7 @@ _viking() {
             return 0
             ;;
         viking__subcmd__add)
-            opts="-q -h --to --reason --tag --refresh --force --prune --describe --dry-run --root --personal --json --offline --user --agent --quiet --color --help"
+            opts="-q -h --to --reason --tag --refresh --force --prune --describe --dry-run --root --personal --json --offline --user --agent --quiet --debug --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -518,7 +518,7 @@ _viking() {
             return 0
             ;;
         viking__subcmd__commit__subcmd__session)
-            opts="-n -q -h --id --to --extractor --print-prompt --memories --reextract --speaker --project --git-commit --dry-run --limit --fields --root --personal --json --offline --user --agent --quiet --color --help"
+            opts="-n -q -h --id --to --extractor --print-prompt --memories --reextract --speaker --project --git-commit --dry-run --limit --fields --root --personal --json --offline --user --agent --quiet --debug --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -584,7 +584,7 @@ _viking() {
             return 0
             ;;
         viking__subcmd__complete)
-            opts="-q -h --root --personal --json --offline --user --agent --quiet --color --help"
+            opts="-q -h --root --personal --json --offline --user --agent --quiet --debug --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -614,7 +614,7 @@ _viking() {
             return 0
             ;;
         viking__subcmd__completions)
-            opts="-q -h --root --personal --json --offline --user --agent --quiet --color --help bash elvish fish powershell zsh"
+            opts="-q -h --root --personal --json --offline --user --agent --quiet --debug --color --help bash elvish fish powershell zsh"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -644,7 +644,7 @@ _viking() {
             return 0
             ;;
         viking__subcmd__context)
-            opts="-u -q -h --budget --profile --fields --or --session --mode --explain --no-sync --min-score --wait --strategy --rerank --usage --scope --exclude --type --tag --where --since --until --root --personal --json --offline --user --agent --quiet --color --help"
+            opts="-u -q -h --budget --profile --fields --or --session --mode --explain --no-sync --min-score --wait --strategy --rerank --usage --scope --exclude --type --tag --where --since --until --root --personal --json --offline --user --agent --quiet --debug --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -734,7 +734,7 @@ _viking() {
             return 0
             ;;
         viking__subcmd__doctor)
-            opts="-u -n -q -h --scope --fix --staged --llm --strict --rule --format --limit --fields --root --personal --json --offline --user --agent --quiet --color --help"
+            opts="-u -n -q -h --scope --fix --staged --llm --strict --rule --format --limit --fields --root --personal --json --offline --user --agent --quiet --debug --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -792,7 +792,7 @@ _viking() {
             return 0
             ;;
         viking__subcmd__eval)
-            opts="-n -u -q -h --mode --limit --budget --fail-under --without --min-score --wait --strategy --rerank --usage --scope --exclude --type --tag --where --since --until --root --personal --json --offline --user --agent --quiet --color --help"
+            opts="-n -u -q -h --mode --limit --budget --fail-under --without --min-score --wait --strategy --rerank --usage --scope --exclude --type --tag --where --since --until --root --personal --json --offline --user --agent --quiet --debug --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -886,7 +886,7 @@ _viking() {
             return 0
             ;;
         viking__subcmd__export)
-            opts="-u -q -h --scope --dry-run --root --personal --json --offline --user --agent --quiet --color --help"
+            opts="-u -q -h --scope --dry-run --root --personal --json --offline --user --agent --quiet --debug --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -924,7 +924,7 @@ _viking() {
             return 0
             ;;
         viking__subcmd__find)
-            opts="-n -u -q -h --limit --fields --scope --exclude --type --tag --where --since --until --root --personal --json --offline --user --agent --quiet --color --help"
+            opts="-n -u -q -h --limit --fields --scope --exclude --type --tag --where --since --until --root --personal --json --offline --user --agent --quiet --debug --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -998,7 +998,7 @@ _viking() {
             return 0
             ;;
         viking__subcmd__forget)
-            opts="-r -q -h --recursive --dry-run --root --personal --json --offline --user --agent --quiet --color --help"
+            opts="-r -q -h --recursive --dry-run --root --personal --json --offline --user --agent --quiet --debug --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1028,7 +1028,7 @@ _viking() {
             return 0
             ;;
         viking__subcmd__generate)
-            opts="-q -h --root --personal --json --offline --user --agent --quiet --color --help"
+            opts="-q -h --root --personal --json --offline --user --agent --quiet --debug --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1058,7 +1058,7 @@ _viking() {
             return 0
             ;;
         viking__subcmd__grep)
-            opts="-E -s -w -l -A -B -C -r -u -q -h --regex --case-sensitive --word-regexp --files-with-matches --include --after-context --before-context --context --limit --recursive --fields --scope --exclude --type --tag --where --since --until --root --personal --json --offline --user --agent --quiet --color --help"
+            opts="-E -s -w -l -A -B -C -r -u -q -h --regex --case-sensitive --word-regexp --files-with-matches --include --after-context --before-context --context --limit --recursive --fields --scope --exclude --type --tag --where --since --until --root --personal --json --offline --user --agent --quiet --debug --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1912,7 +1912,7 @@ _viking() {
             return 0
             ;;
         viking__subcmd__hook)
-            opts="-q -h --shared --budget --deadline --retry --background --root --personal --json --offline --user --agent --quiet --color --help"
+            opts="-q -h --shared --budget --deadline --retry --background --root --personal --json --offline --user --agent --quiet --debug --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1954,7 +1954,7 @@ _viking() {
             return 0
             ;;
         viking__subcmd__import)
-            opts="-q -h --overwrite --dry-run --root --personal --json --offline --user --agent --quiet --color --help"
+            opts="-q -h --overwrite --dry-run --root --personal --json --offline --user --agent --quiet --debug --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1984,7 +1984,7 @@ _viking() {
             return 0
             ;;
         viking__subcmd__index)
-            opts="-q -h --no-vectors --rebuild --root --personal --json --offline --user --agent --quiet --color --help"
+            opts="-q -h --no-vectors --rebuild --root --personal --json --offline --user --agent --quiet --debug --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2014,7 +2014,7 @@ _viking() {
             return 0
             ;;
         viking__subcmd__init)
-            opts="-q -h --demo --force --dry-run --root --personal --json --offline --user --agent --quiet --color --help"
+            opts="-q -h --demo --force --dry-run --root --personal --json --offline --user --agent --quiet --debug --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2044,7 +2044,7 @@ _viking() {
             return 0
             ;;
         viking__subcmd__link)
-            opts="-q -h --reason --kind --dry-run --root --personal --json --offline --user --agent --quiet --color --help"
+            opts="-q -h --reason --kind --dry-run --root --personal --json --offline --user --agent --quiet --debug --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2082,7 +2082,7 @@ _viking() {
             return 0
             ;;
         viking__subcmd__links)
-            opts="-L -n -q -h --depth --direction --format --limit --fields --root --personal --json --offline --user --agent --quiet --color --help"
+            opts="-L -n -q -h --depth --direction --format --limit --fields --root --personal --json --offline --user --agent --quiet --debug --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2140,7 +2140,7 @@ _viking() {
             return 0
             ;;
         viking__subcmd__ls)
-            opts="-n -u -q -h --limit --fields --scope --exclude --type --tag --where --since --until --root --personal --json --offline --user --agent --quiet --color --help"
+            opts="-n -u -q -h --limit --fields --scope --exclude --type --tag --where --since --until --root --personal --json --offline --user --agent --quiet --debug --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2214,7 +2214,7 @@ _viking() {
             return 0
             ;;
         viking__subcmd__mcp)
-            opts="-q -h --http --read-only --allow-read --allow-fetch --allow-host --allow-origin --root --personal --json --offline --user --agent --quiet --color --help"
+            opts="-q -h --http --read-only --allow-read --allow-fetch --allow-host --allow-origin --root --personal --json --offline --user --agent --quiet --debug --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2260,7 +2260,7 @@ _viking() {
             return 0
             ;;
         viking__subcmd__memory)
-            opts="-q -h --root --personal --json --offline --user --agent --quiet --color --help pending conflicts promote reject share help"
+            opts="-q -h --root --personal --json --offline --user --agent --quiet --debug --color --help pending conflicts promote reject share help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2290,7 +2290,7 @@ _viking() {
             return 0
             ;;
         viking__subcmd__memory__subcmd__conflicts)
-            opts="-n -q -h --limit --fields --root --personal --json --offline --user --agent --quiet --color --help"
+            opts="-n -q -h --limit --fields --root --personal --json --offline --user --agent --quiet --debug --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2430,7 +2430,7 @@ _viking() {
             return 0
             ;;
         viking__subcmd__memory__subcmd__pending)
-            opts="-n -q -h --limit --fields --root --personal --json --offline --user --agent --quiet --color --help"
+            opts="-n -q -h --limit --fields --root --personal --json --offline --user --agent --quiet --debug --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2472,7 +2472,7 @@ _viking() {
             return 0
             ;;
         viking__subcmd__memory__subcmd__promote)
-            opts="-q -h --dry-run --keep-both --root --personal --json --offline --user --agent --quiet --color --help"
+            opts="-q -h --dry-run --keep-both --root --personal --json --offline --user --agent --quiet --debug --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2502,7 +2502,7 @@ _viking() {
             return 0
             ;;
         viking__subcmd__memory__subcmd__reject)
-            opts="-q -h --dry-run --root --personal --json --offline --user --agent --quiet --color --help"
+            opts="-q -h --dry-run --root --personal --json --offline --user --agent --quiet --debug --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2532,7 +2532,7 @@ _viking() {
             return 0
             ;;
         viking__subcmd__memory__subcmd__share)
-            opts="-q -h --dry-run --root --personal --json --offline --user --agent --quiet --color --help"
+            opts="-q -h --dry-run --root --personal --json --offline --user --agent --quiet --debug --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2562,7 +2562,7 @@ _viking() {
             return 0
             ;;
         viking__subcmd__mv)
-            opts="-q -h --dry-run --root --personal --json --offline --user --agent --quiet --color --help"
+            opts="-q -h --dry-run --root --personal --json --offline --user --agent --quiet --debug --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2592,7 +2592,7 @@ _viking() {
             return 0
             ;;
         viking__subcmd__new)
-            opts="-q -h --to --set --dry-run --root --personal --json --offline --user --agent --quiet --color --help"
+            opts="-q -h --to --set --dry-run --root --personal --json --offline --user --agent --quiet --debug --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2630,7 +2630,7 @@ _viking() {
             return 0
             ;;
         viking__subcmd__overview)
-            opts="-q -h --fields --root --personal --json --offline --user --agent --quiet --color --help"
+            opts="-q -h --fields --root --personal --json --offline --user --agent --quiet --debug --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2664,7 +2664,7 @@ _viking() {
             return 0
             ;;
         viking__subcmd__read)
-            opts="-q -h --layer --lines --section --fields --root --personal --json --offline --user --agent --quiet --color --help"
+            opts="-q -h --layer --lines --section --fields --root --personal --json --offline --user --agent --quiet --debug --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2710,7 +2710,7 @@ _viking() {
             return 0
             ;;
         viking__subcmd__recall)
-            opts="-n -q -h --category --term --tag --include-superseded --limit --fields --root --personal --json --offline --user --agent --quiet --color --help"
+            opts="-n -q -h --category --term --tag --include-superseded --limit --fields --root --personal --json --offline --user --agent --quiet --debug --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2764,7 +2764,7 @@ _viking() {
             return 0
             ;;
         viking__subcmd__remember)
-            opts="-q -h --category --source --confidence --importance --tag --candidate --dry-run --root --personal --json --offline --user --agent --quiet --color --help"
+            opts="-q -h --category --source --confidence --importance --tag --candidate --dry-run --root --personal --json --offline --user --agent --quiet --debug --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2814,7 +2814,7 @@ _viking() {
             return 0
             ;;
         viking__subcmd__rm)
-            opts="-r -q -h --recursive --dry-run --root --personal --json --offline --user --agent --quiet --color --help"
+            opts="-r -q -h --recursive --dry-run --root --personal --json --offline --user --agent --quiet --debug --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2844,7 +2844,7 @@ _viking() {
             return 0
             ;;
         viking__subcmd__search)
-            opts="-n -u -q -h --limit --fields --or --session --mode --explain --no-sync --min-score --wait --strategy --rerank --usage --scope --exclude --type --tag --where --since --until --root --personal --json --offline --user --agent --quiet --color --help"
+            opts="-n -u -q -h --limit --fields --or --session --mode --explain --no-sync --min-score --wait --strategy --rerank --usage --scope --exclude --type --tag --where --since --until --root --personal --json --offline --user --agent --quiet --debug --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2938,7 +2938,7 @@ _viking() {
             return 0
             ;;
         viking__subcmd__session)
-            opts="-q -h --root --personal --json --offline --user --agent --quiet --color --help new append show list help"
+            opts="-q -h --root --personal --json --offline --user --agent --quiet --debug --color --help new append show list help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2968,7 +2968,7 @@ _viking() {
             return 0
             ;;
         viking__subcmd__session__subcmd__append)
-            opts="-q -h --role --name --timestamp --root --personal --json --offline --user --agent --quiet --color --help"
+            opts="-q -h --role --name --timestamp --root --personal --json --offline --user --agent --quiet --debug --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3094,7 +3094,7 @@ _viking() {
             return 0
             ;;
         viking__subcmd__session__subcmd__list)
-            opts="-n -q -h --limit --fields --root --personal --json --offline --user --agent --quiet --color --help"
+            opts="-n -q -h --limit --fields --root --personal --json --offline --user --agent --quiet --debug --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3136,7 +3136,7 @@ _viking() {
             return 0
             ;;
         viking__subcmd__session__subcmd__new)
-            opts="-q -h --id --root --personal --json --offline --user --agent --quiet --color --help"
+            opts="-q -h --id --root --personal --json --offline --user --agent --quiet --debug --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3170,7 +3170,7 @@ _viking() {
             return 0
             ;;
         viking__subcmd__session__subcmd__show)
-            opts="-n -q -h --limit --fields --root --personal --json --offline --user --agent --quiet --color --help"
+            opts="-n -q -h --limit --fields --root --personal --json --offline --user --agent --quiet --debug --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3212,7 +3212,7 @@ _viking() {
             return 0
             ;;
         viking__subcmd__setup)
-            opts="-q -h --remove --print --shared --record --dry-run --root --personal --json --offline --user --agent --quiet --color --help claude codex opencode cursor zed git"
+            opts="-q -h --remove --print --shared --record --dry-run --root --personal --json --offline --user --agent --quiet --debug --color --help claude codex opencode cursor zed git"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3246,7 +3246,7 @@ _viking() {
             return 0
             ;;
         viking__subcmd__skill)
-            opts="-q -h --root --personal --json --offline --user --agent --quiet --color --help add list show remove help"
+            opts="-q -h --root --personal --json --offline --user --agent --quiet --debug --color --help add list show remove help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3276,7 +3276,7 @@ _viking() {
             return 0
             ;;
         viking__subcmd__skill__subcmd__add)
-            opts="-q -h --to --dry-run --root --personal --json --offline --user --agent --quiet --color --help"
+            opts="-q -h --to --dry-run --root --personal --json --offline --user --agent --quiet --debug --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3394,7 +3394,7 @@ _viking() {
             return 0
             ;;
         viking__subcmd__skill__subcmd__list)
-            opts="-n -q -h --limit --fields --root --personal --json --offline --user --agent --quiet --color --help"
+            opts="-n -q -h --limit --fields --root --personal --json --offline --user --agent --quiet --debug --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3436,7 +3436,7 @@ _viking() {
             return 0
             ;;
         viking__subcmd__skill__subcmd__remove)
-            opts="-q -h --dry-run --root --personal --json --offline --user --agent --quiet --color --help"
+            opts="-q -h --dry-run --root --personal --json --offline --user --agent --quiet --debug --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3466,7 +3466,7 @@ _viking() {
             return 0
             ;;
         viking__subcmd__skill__subcmd__show)
-            opts="-q -h --root --personal --json --offline --user --agent --quiet --color --help"
+            opts="-q -h --root --personal --json --offline --user --agent --quiet --debug --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3496,7 +3496,7 @@ _viking() {
             return 0
             ;;
         viking__subcmd__status)
-            opts="-n -q -h --skipped --limit --root --personal --json --offline --user --agent --quiet --color --help"
+            opts="-n -q -h --skipped --limit --root --personal --json --offline --user --agent --quiet --debug --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3534,7 +3534,7 @@ _viking() {
             return 0
             ;;
         viking__subcmd__summarize)
-            opts="-n -q -h --check --llm --dry-run --limit --root --personal --json --offline --user --agent --quiet --color --help"
+            opts="-n -q -h --check --llm --dry-run --limit --root --personal --json --offline --user --agent --quiet --debug --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3572,7 +3572,7 @@ _viking() {
             return 0
             ;;
         viking__subcmd__tree)
-            opts="-L -n -u -q -h --depth --limit --fields --scope --exclude --type --tag --where --since --until --root --personal --json --offline --user --agent --quiet --color --help"
+            opts="-L -n -u -q -h --depth --limit --fields --scope --exclude --type --tag --where --since --until --root --personal --json --offline --user --agent --quiet --debug --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3654,7 +3654,7 @@ _viking() {
             return 0
             ;;
         viking__subcmd__unlink)
-            opts="-q -h --kind --dry-run --root --personal --json --offline --user --agent --quiet --color --help"
+            opts="-q -h --kind --dry-run --root --personal --json --offline --user --agent --quiet --debug --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3688,7 +3688,7 @@ _viking() {
             return 0
             ;;
         viking__subcmd__watch)
-            opts="-u -n -q -h --scope --limit --poll --no-vectors --root --personal --json --offline --user --agent --quiet --color --help"
+            opts="-u -n -q -h --scope --limit --poll --no-vectors --root --personal --json --offline --user --agent --quiet --debug --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3738,7 +3738,7 @@ _viking() {
             return 0
             ;;
         viking__subcmd__write)
-            opts="-a -q -h --append --no-clobber --abstract --overview --allow-empty --dry-run --root --personal --json --offline --user --agent --quiet --color --help -"
+            opts="-a -q -h --append --no-clobber --abstract --overview --allow-empty --dry-run --root --personal --json --offline --user --agent --quiet --debug --color --help -"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0

@@ -9,7 +9,7 @@ complete -c viking -n __viking_is_address -f -a '(__viking_addresses)'
 complete -c viking -n __viking_is_address -s u -l scope -l exclude -l to -x -a '(__viking_addresses)'
 # Print an optspec for argparse to handle cmd's options that are independent of any subcommand.
 function __fish_viking_global_optspecs
-    string join \n root= personal json offline user= agent= q/quiet color= h/help V/version
+    string join \n root= personal json offline user= agent= q/quiet debug color= h/help V/version
 end
 
 function __fish_viking_needs_command
@@ -43,6 +43,7 @@ complete -c viking -n "__fish_viking_needs_command" -l personal -d 'Use your per
 complete -c viking -n "__fish_viking_needs_command" -l json -d 'Print one JSON object'
 complete -c viking -n "__fish_viking_needs_command" -l offline -d 'Never use the network'
 complete -c viking -n "__fish_viking_needs_command" -s q -l quiet -d 'Print no progress, hints or warnings'
+complete -c viking -n "__fish_viking_needs_command" -l debug -d 'Say on standard error why a file was skipped, a cache rebuilt or a hook silent [env: VIKING_DEBUG]'
 complete -c viking -n "__fish_viking_needs_command" -s h -l help -d 'Print help'
 complete -c viking -n "__fish_viking_needs_command" -s V -l version -d 'Print version'
 complete -c viking -n "__fish_viking_needs_command" -f -a "ls" -d 'List a folder, with each entry\'s abstract and size in tokens'
@@ -106,6 +107,7 @@ complete -c viking -n "__fish_viking_using_subcommand ls" -l personal -d 'Use yo
 complete -c viking -n "__fish_viking_using_subcommand ls" -l json -d 'Print one JSON object'
 complete -c viking -n "__fish_viking_using_subcommand ls" -l offline -d 'Never use the network'
 complete -c viking -n "__fish_viking_using_subcommand ls" -s q -l quiet -d 'Print no progress, hints or warnings'
+complete -c viking -n "__fish_viking_using_subcommand ls" -l debug -d 'Say on standard error why a file was skipped, a cache rebuilt or a hook silent [env: VIKING_DEBUG]'
 complete -c viking -n "__fish_viking_using_subcommand ls" -s h -l help -d 'Print help'
 complete -c viking -n "__fish_viking_using_subcommand tree" -s L -l depth -d 'How many levels to go down' -r
 complete -c viking -n "__fish_viking_using_subcommand tree" -s n -l limit -d 'The most entries to print' -r
@@ -129,6 +131,7 @@ complete -c viking -n "__fish_viking_using_subcommand tree" -l personal -d 'Use 
 complete -c viking -n "__fish_viking_using_subcommand tree" -l json -d 'Print one JSON object'
 complete -c viking -n "__fish_viking_using_subcommand tree" -l offline -d 'Never use the network'
 complete -c viking -n "__fish_viking_using_subcommand tree" -s q -l quiet -d 'Print no progress, hints or warnings'
+complete -c viking -n "__fish_viking_using_subcommand tree" -l debug -d 'Say on standard error why a file was skipped, a cache rebuilt or a hook silent [env: VIKING_DEBUG]'
 complete -c viking -n "__fish_viking_using_subcommand tree" -s h -l help -d 'Print help'
 complete -c viking -n "__fish_viking_using_subcommand find" -s n -l limit -d 'The most entries to print' -r
 complete -c viking -n "__fish_viking_using_subcommand find" -l fields -d 'Print only these fields of each result: tab-separated, or in the JSON' -r
@@ -151,6 +154,7 @@ complete -c viking -n "__fish_viking_using_subcommand find" -l personal -d 'Use 
 complete -c viking -n "__fish_viking_using_subcommand find" -l json -d 'Print one JSON object'
 complete -c viking -n "__fish_viking_using_subcommand find" -l offline -d 'Never use the network'
 complete -c viking -n "__fish_viking_using_subcommand find" -s q -l quiet -d 'Print no progress, hints or warnings'
+complete -c viking -n "__fish_viking_using_subcommand find" -l debug -d 'Say on standard error why a file was skipped, a cache rebuilt or a hook silent [env: VIKING_DEBUG]'
 complete -c viking -n "__fish_viking_using_subcommand find" -s h -l help -d 'Print help'
 complete -c viking -n "__fish_viking_using_subcommand grep" -l include -d 'Search only files that match this glob; may be repeated' -r
 complete -c viking -n "__fish_viking_using_subcommand grep" -s A -l after-context -d 'Lines to show after each match' -r
@@ -182,6 +186,7 @@ complete -c viking -n "__fish_viking_using_subcommand grep" -l personal -d 'Use 
 complete -c viking -n "__fish_viking_using_subcommand grep" -l json -d 'Print one JSON object'
 complete -c viking -n "__fish_viking_using_subcommand grep" -l offline -d 'Never use the network'
 complete -c viking -n "__fish_viking_using_subcommand grep" -s q -l quiet -d 'Print no progress, hints or warnings'
+complete -c viking -n "__fish_viking_using_subcommand grep" -l debug -d 'Say on standard error why a file was skipped, a cache rebuilt or a hook silent [env: VIKING_DEBUG]'
 complete -c viking -n "__fish_viking_using_subcommand grep" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c viking -n "__fish_viking_using_subcommand read" -l layer -d '0 is the abstract, 1 the overview and 2 the full text' -r -f -a "0\t''
 1\t''
@@ -200,6 +205,7 @@ complete -c viking -n "__fish_viking_using_subcommand read" -l personal -d 'Use 
 complete -c viking -n "__fish_viking_using_subcommand read" -l json -d 'Print one JSON object'
 complete -c viking -n "__fish_viking_using_subcommand read" -l offline -d 'Never use the network'
 complete -c viking -n "__fish_viking_using_subcommand read" -s q -l quiet -d 'Print no progress, hints or warnings'
+complete -c viking -n "__fish_viking_using_subcommand read" -l debug -d 'Say on standard error why a file was skipped, a cache rebuilt or a hook silent [env: VIKING_DEBUG]'
 complete -c viking -n "__fish_viking_using_subcommand read" -s h -l help -d 'Print help'
 complete -c viking -n "__fish_viking_using_subcommand abstract" -l fields -d 'Print only these fields of each result: tab-separated, or in the JSON' -r
 complete -c viking -n "__fish_viking_using_subcommand abstract" -l root -d 'The store\'s folder [default: the nearest with a viking.toml, else the git work tree, else the current one] [env: VIKING_ROOT]' -r -F
@@ -212,6 +218,7 @@ complete -c viking -n "__fish_viking_using_subcommand abstract" -l personal -d '
 complete -c viking -n "__fish_viking_using_subcommand abstract" -l json -d 'Print one JSON object'
 complete -c viking -n "__fish_viking_using_subcommand abstract" -l offline -d 'Never use the network'
 complete -c viking -n "__fish_viking_using_subcommand abstract" -s q -l quiet -d 'Print no progress, hints or warnings'
+complete -c viking -n "__fish_viking_using_subcommand abstract" -l debug -d 'Say on standard error why a file was skipped, a cache rebuilt or a hook silent [env: VIKING_DEBUG]'
 complete -c viking -n "__fish_viking_using_subcommand abstract" -s h -l help -d 'Print help'
 complete -c viking -n "__fish_viking_using_subcommand overview" -l fields -d 'Print only these fields of each result: tab-separated, or in the JSON' -r
 complete -c viking -n "__fish_viking_using_subcommand overview" -l root -d 'The store\'s folder [default: the nearest with a viking.toml, else the git work tree, else the current one] [env: VIKING_ROOT]' -r -F
@@ -224,6 +231,7 @@ complete -c viking -n "__fish_viking_using_subcommand overview" -l personal -d '
 complete -c viking -n "__fish_viking_using_subcommand overview" -l json -d 'Print one JSON object'
 complete -c viking -n "__fish_viking_using_subcommand overview" -l offline -d 'Never use the network'
 complete -c viking -n "__fish_viking_using_subcommand overview" -s q -l quiet -d 'Print no progress, hints or warnings'
+complete -c viking -n "__fish_viking_using_subcommand overview" -l debug -d 'Say on standard error why a file was skipped, a cache rebuilt or a hook silent [env: VIKING_DEBUG]'
 complete -c viking -n "__fish_viking_using_subcommand overview" -s h -l help -d 'Print help'
 complete -c viking -n "__fish_viking_using_subcommand links" -s L -l depth -d 'How many links away to go' -r
 complete -c viking -n "__fish_viking_using_subcommand links" -l direction -d 'Which links to follow' -r -f -a "out\t''
@@ -243,6 +251,7 @@ complete -c viking -n "__fish_viking_using_subcommand links" -l personal -d 'Use
 complete -c viking -n "__fish_viking_using_subcommand links" -l json -d 'Print one JSON object'
 complete -c viking -n "__fish_viking_using_subcommand links" -l offline -d 'Never use the network'
 complete -c viking -n "__fish_viking_using_subcommand links" -s q -l quiet -d 'Print no progress, hints or warnings'
+complete -c viking -n "__fish_viking_using_subcommand links" -l debug -d 'Say on standard error why a file was skipped, a cache rebuilt or a hook silent [env: VIKING_DEBUG]'
 complete -c viking -n "__fish_viking_using_subcommand links" -s h -l help -d 'Print help'
 complete -c viking -n "__fish_viking_using_subcommand write" -l root -d 'The store\'s folder [default: the nearest with a viking.toml, else the git work tree, else the current one] [env: VIKING_ROOT]' -r -F
 complete -c viking -n "__fish_viking_using_subcommand write" -l user -d 'Whose memories and sessions are yours [default: from your config, git or your login] [env: VIKING_USER]' -r
@@ -260,6 +269,7 @@ complete -c viking -n "__fish_viking_using_subcommand write" -l personal -d 'Use
 complete -c viking -n "__fish_viking_using_subcommand write" -l json -d 'Print one JSON object'
 complete -c viking -n "__fish_viking_using_subcommand write" -l offline -d 'Never use the network'
 complete -c viking -n "__fish_viking_using_subcommand write" -s q -l quiet -d 'Print no progress, hints or warnings'
+complete -c viking -n "__fish_viking_using_subcommand write" -l debug -d 'Say on standard error why a file was skipped, a cache rebuilt or a hook silent [env: VIKING_DEBUG]'
 complete -c viking -n "__fish_viking_using_subcommand write" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c viking -n "__fish_viking_using_subcommand new" -l to -d 'The folder to put it in, or the markdown file to make [default: the type\'s folder, else the current one]' -r
 complete -c viking -n "__fish_viking_using_subcommand new" -l set -d 'Set a frontmatter field; may be repeated' -r
@@ -274,6 +284,7 @@ complete -c viking -n "__fish_viking_using_subcommand new" -l personal -d 'Use y
 complete -c viking -n "__fish_viking_using_subcommand new" -l json -d 'Print one JSON object'
 complete -c viking -n "__fish_viking_using_subcommand new" -l offline -d 'Never use the network'
 complete -c viking -n "__fish_viking_using_subcommand new" -s q -l quiet -d 'Print no progress, hints or warnings'
+complete -c viking -n "__fish_viking_using_subcommand new" -l debug -d 'Say on standard error why a file was skipped, a cache rebuilt or a hook silent [env: VIKING_DEBUG]'
 complete -c viking -n "__fish_viking_using_subcommand new" -s h -l help -d 'Print help'
 complete -c viking -n "__fish_viking_using_subcommand mv" -l root -d 'The store\'s folder [default: the nearest with a viking.toml, else the git work tree, else the current one] [env: VIKING_ROOT]' -r -F
 complete -c viking -n "__fish_viking_using_subcommand mv" -l user -d 'Whose memories and sessions are yours [default: from your config, git or your login] [env: VIKING_USER]' -r
@@ -286,6 +297,7 @@ complete -c viking -n "__fish_viking_using_subcommand mv" -l personal -d 'Use yo
 complete -c viking -n "__fish_viking_using_subcommand mv" -l json -d 'Print one JSON object'
 complete -c viking -n "__fish_viking_using_subcommand mv" -l offline -d 'Never use the network'
 complete -c viking -n "__fish_viking_using_subcommand mv" -s q -l quiet -d 'Print no progress, hints or warnings'
+complete -c viking -n "__fish_viking_using_subcommand mv" -l debug -d 'Say on standard error why a file was skipped, a cache rebuilt or a hook silent [env: VIKING_DEBUG]'
 complete -c viking -n "__fish_viking_using_subcommand mv" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c viking -n "__fish_viking_using_subcommand rm" -l root -d 'The store\'s folder [default: the nearest with a viking.toml, else the git work tree, else the current one] [env: VIKING_ROOT]' -r -F
 complete -c viking -n "__fish_viking_using_subcommand rm" -l user -d 'Whose memories and sessions are yours [default: from your config, git or your login] [env: VIKING_USER]' -r
@@ -299,6 +311,7 @@ complete -c viking -n "__fish_viking_using_subcommand rm" -l personal -d 'Use yo
 complete -c viking -n "__fish_viking_using_subcommand rm" -l json -d 'Print one JSON object'
 complete -c viking -n "__fish_viking_using_subcommand rm" -l offline -d 'Never use the network'
 complete -c viking -n "__fish_viking_using_subcommand rm" -s q -l quiet -d 'Print no progress, hints or warnings'
+complete -c viking -n "__fish_viking_using_subcommand rm" -l debug -d 'Say on standard error why a file was skipped, a cache rebuilt or a hook silent [env: VIKING_DEBUG]'
 complete -c viking -n "__fish_viking_using_subcommand rm" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c viking -n "__fish_viking_using_subcommand link" -l reason -d 'Why a reader should follow it' -r
 complete -c viking -n "__fish_viking_using_subcommand link" -l kind -d 'extends, grounds, contradicts, or any other word' -r
@@ -313,6 +326,7 @@ complete -c viking -n "__fish_viking_using_subcommand link" -l personal -d 'Use 
 complete -c viking -n "__fish_viking_using_subcommand link" -l json -d 'Print one JSON object'
 complete -c viking -n "__fish_viking_using_subcommand link" -l offline -d 'Never use the network'
 complete -c viking -n "__fish_viking_using_subcommand link" -s q -l quiet -d 'Print no progress, hints or warnings'
+complete -c viking -n "__fish_viking_using_subcommand link" -l debug -d 'Say on standard error why a file was skipped, a cache rebuilt or a hook silent [env: VIKING_DEBUG]'
 complete -c viking -n "__fish_viking_using_subcommand link" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c viking -n "__fish_viking_using_subcommand unlink" -l kind -d 'Only the relation of this kind' -r
 complete -c viking -n "__fish_viking_using_subcommand unlink" -l root -d 'The store\'s folder [default: the nearest with a viking.toml, else the git work tree, else the current one] [env: VIKING_ROOT]' -r -F
@@ -326,6 +340,7 @@ complete -c viking -n "__fish_viking_using_subcommand unlink" -l personal -d 'Us
 complete -c viking -n "__fish_viking_using_subcommand unlink" -l json -d 'Print one JSON object'
 complete -c viking -n "__fish_viking_using_subcommand unlink" -l offline -d 'Never use the network'
 complete -c viking -n "__fish_viking_using_subcommand unlink" -s q -l quiet -d 'Print no progress, hints or warnings'
+complete -c viking -n "__fish_viking_using_subcommand unlink" -l debug -d 'Say on standard error why a file was skipped, a cache rebuilt or a hook silent [env: VIKING_DEBUG]'
 complete -c viking -n "__fish_viking_using_subcommand unlink" -s h -l help -d 'Print help'
 complete -c viking -n "__fish_viking_using_subcommand add" -l to -d 'What a file or folder becomes; end it in / for a folder to put it in [default: where it was added before, else resources/]' -r
 complete -c viking -n "__fish_viking_using_subcommand add" -l reason -d 'Why it is worth having; search finds it by these words too' -r
@@ -345,6 +360,7 @@ complete -c viking -n "__fish_viking_using_subcommand add" -l personal -d 'Use y
 complete -c viking -n "__fish_viking_using_subcommand add" -l json -d 'Print one JSON object'
 complete -c viking -n "__fish_viking_using_subcommand add" -l offline -d 'Never use the network'
 complete -c viking -n "__fish_viking_using_subcommand add" -s q -l quiet -d 'Print no progress, hints or warnings'
+complete -c viking -n "__fish_viking_using_subcommand add" -l debug -d 'Say on standard error why a file was skipped, a cache rebuilt or a hook silent [env: VIKING_DEBUG]'
 complete -c viking -n "__fish_viking_using_subcommand add" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c viking -n "__fish_viking_using_subcommand import" -l root -d 'The store\'s folder [default: the nearest with a viking.toml, else the git work tree, else the current one] [env: VIKING_ROOT]' -r -F
 complete -c viking -n "__fish_viking_using_subcommand import" -l user -d 'Whose memories and sessions are yours [default: from your config, git or your login] [env: VIKING_USER]' -r
@@ -358,6 +374,7 @@ complete -c viking -n "__fish_viking_using_subcommand import" -l personal -d 'Us
 complete -c viking -n "__fish_viking_using_subcommand import" -l json -d 'Print one JSON object'
 complete -c viking -n "__fish_viking_using_subcommand import" -l offline -d 'Never use the network'
 complete -c viking -n "__fish_viking_using_subcommand import" -s q -l quiet -d 'Print no progress, hints or warnings'
+complete -c viking -n "__fish_viking_using_subcommand import" -l debug -d 'Say on standard error why a file was skipped, a cache rebuilt or a hook silent [env: VIKING_DEBUG]'
 complete -c viking -n "__fish_viking_using_subcommand import" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c viking -n "__fish_viking_using_subcommand export" -s u -l scope -d 'Only this file or folder; may be repeated' -r
 complete -c viking -n "__fish_viking_using_subcommand export" -l root -d 'The store\'s folder [default: the nearest with a viking.toml, else the git work tree, else the current one] [env: VIKING_ROOT]' -r -F
@@ -371,6 +388,7 @@ complete -c viking -n "__fish_viking_using_subcommand export" -l personal -d 'Us
 complete -c viking -n "__fish_viking_using_subcommand export" -l json -d 'Print one JSON object'
 complete -c viking -n "__fish_viking_using_subcommand export" -l offline -d 'Never use the network'
 complete -c viking -n "__fish_viking_using_subcommand export" -s q -l quiet -d 'Print no progress, hints or warnings'
+complete -c viking -n "__fish_viking_using_subcommand export" -l debug -d 'Say on standard error why a file was skipped, a cache rebuilt or a hook silent [env: VIKING_DEBUG]'
 complete -c viking -n "__fish_viking_using_subcommand export" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c viking -n "__fish_viking_using_subcommand search" -s n -l limit -d 'The most files to print' -r
 complete -c viking -n "__fish_viking_using_subcommand search" -l fields -d 'Print only these fields of each result: tab-separated, or in the JSON' -r
@@ -407,6 +425,7 @@ complete -c viking -n "__fish_viking_using_subcommand search" -l personal -d 'Us
 complete -c viking -n "__fish_viking_using_subcommand search" -l json -d 'Print one JSON object'
 complete -c viking -n "__fish_viking_using_subcommand search" -l offline -d 'Never use the network'
 complete -c viking -n "__fish_viking_using_subcommand search" -s q -l quiet -d 'Print no progress, hints or warnings'
+complete -c viking -n "__fish_viking_using_subcommand search" -l debug -d 'Say on standard error why a file was skipped, a cache rebuilt or a hook silent [env: VIKING_DEBUG]'
 complete -c viking -n "__fish_viking_using_subcommand search" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c viking -n "__fish_viking_using_subcommand context" -l budget -d 'The most tokens to print, headers included' -r
 complete -c viking -n "__fish_viking_using_subcommand context" -l fields -d 'Print only these fields of each result: tab-separated, or in the JSON' -r
@@ -444,6 +463,7 @@ complete -c viking -n "__fish_viking_using_subcommand context" -l personal -d 'U
 complete -c viking -n "__fish_viking_using_subcommand context" -l json -d 'Print one JSON object'
 complete -c viking -n "__fish_viking_using_subcommand context" -l offline -d 'Never use the network'
 complete -c viking -n "__fish_viking_using_subcommand context" -s q -l quiet -d 'Print no progress, hints or warnings'
+complete -c viking -n "__fish_viking_using_subcommand context" -l debug -d 'Say on standard error why a file was skipped, a cache rebuilt or a hook silent [env: VIKING_DEBUG]'
 complete -c viking -n "__fish_viking_using_subcommand context" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c viking -n "__fish_viking_using_subcommand eval" -l mode -d 'The modes to compare' -r -f -a "auto\t''
 keyword\t''
@@ -490,6 +510,7 @@ complete -c viking -n "__fish_viking_using_subcommand eval" -l personal -d 'Use 
 complete -c viking -n "__fish_viking_using_subcommand eval" -l json -d 'Print one JSON object'
 complete -c viking -n "__fish_viking_using_subcommand eval" -l offline -d 'Never use the network'
 complete -c viking -n "__fish_viking_using_subcommand eval" -s q -l quiet -d 'Print no progress, hints or warnings'
+complete -c viking -n "__fish_viking_using_subcommand eval" -l debug -d 'Say on standard error why a file was skipped, a cache rebuilt or a hook silent [env: VIKING_DEBUG]'
 complete -c viking -n "__fish_viking_using_subcommand eval" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c viking -n "__fish_viking_using_subcommand commit-session" -l id -d 'The session\'s id [default: the transcript\'s own, else a hash of its turns]' -r
 complete -c viking -n "__fish_viking_using_subcommand commit-session" -l to -d 'The archive\'s folder or file [default: viking://~/sessions/YYYY-MM/]' -r
@@ -515,6 +536,7 @@ complete -c viking -n "__fish_viking_using_subcommand commit-session" -l persona
 complete -c viking -n "__fish_viking_using_subcommand commit-session" -l json -d 'Print one JSON object'
 complete -c viking -n "__fish_viking_using_subcommand commit-session" -l offline -d 'Never use the network'
 complete -c viking -n "__fish_viking_using_subcommand commit-session" -s q -l quiet -d 'Print no progress, hints or warnings'
+complete -c viking -n "__fish_viking_using_subcommand commit-session" -l debug -d 'Say on standard error why a file was skipped, a cache rebuilt or a hook silent [env: VIKING_DEBUG]'
 complete -c viking -n "__fish_viking_using_subcommand commit-session" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c viking -n "__fish_viking_using_subcommand session; and not __fish_seen_subcommand_from new append show list help" -l root -d 'The store\'s folder [default: the nearest with a viking.toml, else the git work tree, else the current one] [env: VIKING_ROOT]' -r -F
 complete -c viking -n "__fish_viking_using_subcommand session; and not __fish_seen_subcommand_from new append show list help" -l user -d 'Whose memories and sessions are yours [default: from your config, git or your login] [env: VIKING_USER]' -r
@@ -526,6 +548,7 @@ complete -c viking -n "__fish_viking_using_subcommand session; and not __fish_se
 complete -c viking -n "__fish_viking_using_subcommand session; and not __fish_seen_subcommand_from new append show list help" -l json -d 'Print one JSON object'
 complete -c viking -n "__fish_viking_using_subcommand session; and not __fish_seen_subcommand_from new append show list help" -l offline -d 'Never use the network'
 complete -c viking -n "__fish_viking_using_subcommand session; and not __fish_seen_subcommand_from new append show list help" -s q -l quiet -d 'Print no progress, hints or warnings'
+complete -c viking -n "__fish_viking_using_subcommand session; and not __fish_seen_subcommand_from new append show list help" -l debug -d 'Say on standard error why a file was skipped, a cache rebuilt or a hook silent [env: VIKING_DEBUG]'
 complete -c viking -n "__fish_viking_using_subcommand session; and not __fish_seen_subcommand_from new append show list help" -s h -l help -d 'Print help'
 complete -c viking -n "__fish_viking_using_subcommand session; and not __fish_seen_subcommand_from new append show list help" -f -a "new" -d 'Start a conversation and print its id'
 complete -c viking -n "__fish_viking_using_subcommand session; and not __fish_seen_subcommand_from new append show list help" -f -a "append" -d 'Add a turn to a conversation, open or archived'
@@ -543,6 +566,7 @@ complete -c viking -n "__fish_viking_using_subcommand session; and __fish_seen_s
 complete -c viking -n "__fish_viking_using_subcommand session; and __fish_seen_subcommand_from new" -l json -d 'Print one JSON object'
 complete -c viking -n "__fish_viking_using_subcommand session; and __fish_seen_subcommand_from new" -l offline -d 'Never use the network'
 complete -c viking -n "__fish_viking_using_subcommand session; and __fish_seen_subcommand_from new" -s q -l quiet -d 'Print no progress, hints or warnings'
+complete -c viking -n "__fish_viking_using_subcommand session; and __fish_seen_subcommand_from new" -l debug -d 'Say on standard error why a file was skipped, a cache rebuilt or a hook silent [env: VIKING_DEBUG]'
 complete -c viking -n "__fish_viking_using_subcommand session; and __fish_seen_subcommand_from new" -s h -l help -d 'Print help'
 complete -c viking -n "__fish_viking_using_subcommand session; and __fish_seen_subcommand_from append" -l role -d 'Who says it' -r -f -a "user\t''
 assistant\t''
@@ -560,6 +584,7 @@ complete -c viking -n "__fish_viking_using_subcommand session; and __fish_seen_s
 complete -c viking -n "__fish_viking_using_subcommand session; and __fish_seen_subcommand_from append" -l json -d 'Print one JSON object'
 complete -c viking -n "__fish_viking_using_subcommand session; and __fish_seen_subcommand_from append" -l offline -d 'Never use the network'
 complete -c viking -n "__fish_viking_using_subcommand session; and __fish_seen_subcommand_from append" -s q -l quiet -d 'Print no progress, hints or warnings'
+complete -c viking -n "__fish_viking_using_subcommand session; and __fish_seen_subcommand_from append" -l debug -d 'Say on standard error why a file was skipped, a cache rebuilt or a hook silent [env: VIKING_DEBUG]'
 complete -c viking -n "__fish_viking_using_subcommand session; and __fish_seen_subcommand_from append" -s h -l help -d 'Print help'
 complete -c viking -n "__fish_viking_using_subcommand session; and __fish_seen_subcommand_from show" -s n -l limit -d 'The most turns to print, from the end' -r
 complete -c viking -n "__fish_viking_using_subcommand session; and __fish_seen_subcommand_from show" -l fields -d 'Print only these fields of each result: tab-separated, or in the JSON' -r
@@ -573,6 +598,7 @@ complete -c viking -n "__fish_viking_using_subcommand session; and __fish_seen_s
 complete -c viking -n "__fish_viking_using_subcommand session; and __fish_seen_subcommand_from show" -l json -d 'Print one JSON object'
 complete -c viking -n "__fish_viking_using_subcommand session; and __fish_seen_subcommand_from show" -l offline -d 'Never use the network'
 complete -c viking -n "__fish_viking_using_subcommand session; and __fish_seen_subcommand_from show" -s q -l quiet -d 'Print no progress, hints or warnings'
+complete -c viking -n "__fish_viking_using_subcommand session; and __fish_seen_subcommand_from show" -l debug -d 'Say on standard error why a file was skipped, a cache rebuilt or a hook silent [env: VIKING_DEBUG]'
 complete -c viking -n "__fish_viking_using_subcommand session; and __fish_seen_subcommand_from show" -s h -l help -d 'Print help'
 complete -c viking -n "__fish_viking_using_subcommand session; and __fish_seen_subcommand_from list" -s n -l limit -d 'The most conversations to print' -r
 complete -c viking -n "__fish_viking_using_subcommand session; and __fish_seen_subcommand_from list" -l fields -d 'Print only these fields of each result: tab-separated, or in the JSON' -r
@@ -586,6 +612,7 @@ complete -c viking -n "__fish_viking_using_subcommand session; and __fish_seen_s
 complete -c viking -n "__fish_viking_using_subcommand session; and __fish_seen_subcommand_from list" -l json -d 'Print one JSON object'
 complete -c viking -n "__fish_viking_using_subcommand session; and __fish_seen_subcommand_from list" -l offline -d 'Never use the network'
 complete -c viking -n "__fish_viking_using_subcommand session; and __fish_seen_subcommand_from list" -s q -l quiet -d 'Print no progress, hints or warnings'
+complete -c viking -n "__fish_viking_using_subcommand session; and __fish_seen_subcommand_from list" -l debug -d 'Say on standard error why a file was skipped, a cache rebuilt or a hook silent [env: VIKING_DEBUG]'
 complete -c viking -n "__fish_viking_using_subcommand session; and __fish_seen_subcommand_from list" -s h -l help -d 'Print help'
 complete -c viking -n "__fish_viking_using_subcommand session; and __fish_seen_subcommand_from help" -f -a "new" -d 'Start a conversation and print its id'
 complete -c viking -n "__fish_viking_using_subcommand session; and __fish_seen_subcommand_from help" -f -a "append" -d 'Add a turn to a conversation, open or archived'
@@ -609,6 +636,7 @@ complete -c viking -n "__fish_viking_using_subcommand remember" -l personal -d '
 complete -c viking -n "__fish_viking_using_subcommand remember" -l json -d 'Print one JSON object'
 complete -c viking -n "__fish_viking_using_subcommand remember" -l offline -d 'Never use the network'
 complete -c viking -n "__fish_viking_using_subcommand remember" -s q -l quiet -d 'Print no progress, hints or warnings'
+complete -c viking -n "__fish_viking_using_subcommand remember" -l debug -d 'Say on standard error why a file was skipped, a cache rebuilt or a hook silent [env: VIKING_DEBUG]'
 complete -c viking -n "__fish_viking_using_subcommand remember" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c viking -n "__fish_viking_using_subcommand recall" -l category -d 'Only this category; may be repeated' -r
 complete -c viking -n "__fish_viking_using_subcommand recall" -l term -d 'Only memories with one of these words' -r
@@ -626,6 +654,7 @@ complete -c viking -n "__fish_viking_using_subcommand recall" -l personal -d 'Us
 complete -c viking -n "__fish_viking_using_subcommand recall" -l json -d 'Print one JSON object'
 complete -c viking -n "__fish_viking_using_subcommand recall" -l offline -d 'Never use the network'
 complete -c viking -n "__fish_viking_using_subcommand recall" -s q -l quiet -d 'Print no progress, hints or warnings'
+complete -c viking -n "__fish_viking_using_subcommand recall" -l debug -d 'Say on standard error why a file was skipped, a cache rebuilt or a hook silent [env: VIKING_DEBUG]'
 complete -c viking -n "__fish_viking_using_subcommand recall" -s h -l help -d 'Print help'
 complete -c viking -n "__fish_viking_using_subcommand forget" -l root -d 'The store\'s folder [default: the nearest with a viking.toml, else the git work tree, else the current one] [env: VIKING_ROOT]' -r -F
 complete -c viking -n "__fish_viking_using_subcommand forget" -l user -d 'Whose memories and sessions are yours [default: from your config, git or your login] [env: VIKING_USER]' -r
@@ -639,6 +668,7 @@ complete -c viking -n "__fish_viking_using_subcommand forget" -l personal -d 'Us
 complete -c viking -n "__fish_viking_using_subcommand forget" -l json -d 'Print one JSON object'
 complete -c viking -n "__fish_viking_using_subcommand forget" -l offline -d 'Never use the network'
 complete -c viking -n "__fish_viking_using_subcommand forget" -s q -l quiet -d 'Print no progress, hints or warnings'
+complete -c viking -n "__fish_viking_using_subcommand forget" -l debug -d 'Say on standard error why a file was skipped, a cache rebuilt or a hook silent [env: VIKING_DEBUG]'
 complete -c viking -n "__fish_viking_using_subcommand forget" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c viking -n "__fish_viking_using_subcommand memory; and not __fish_seen_subcommand_from pending conflicts promote reject share help" -l root -d 'The store\'s folder [default: the nearest with a viking.toml, else the git work tree, else the current one] [env: VIKING_ROOT]' -r -F
 complete -c viking -n "__fish_viking_using_subcommand memory; and not __fish_seen_subcommand_from pending conflicts promote reject share help" -l user -d 'Whose memories and sessions are yours [default: from your config, git or your login] [env: VIKING_USER]' -r
@@ -650,6 +680,7 @@ complete -c viking -n "__fish_viking_using_subcommand memory; and not __fish_see
 complete -c viking -n "__fish_viking_using_subcommand memory; and not __fish_seen_subcommand_from pending conflicts promote reject share help" -l json -d 'Print one JSON object'
 complete -c viking -n "__fish_viking_using_subcommand memory; and not __fish_seen_subcommand_from pending conflicts promote reject share help" -l offline -d 'Never use the network'
 complete -c viking -n "__fish_viking_using_subcommand memory; and not __fish_seen_subcommand_from pending conflicts promote reject share help" -s q -l quiet -d 'Print no progress, hints or warnings'
+complete -c viking -n "__fish_viking_using_subcommand memory; and not __fish_seen_subcommand_from pending conflicts promote reject share help" -l debug -d 'Say on standard error why a file was skipped, a cache rebuilt or a hook silent [env: VIKING_DEBUG]'
 complete -c viking -n "__fish_viking_using_subcommand memory; and not __fish_seen_subcommand_from pending conflicts promote reject share help" -s h -l help -d 'Print help'
 complete -c viking -n "__fish_viking_using_subcommand memory; and not __fish_seen_subcommand_from pending conflicts promote reject share help" -f -a "pending" -d 'List the candidates that wait for review'
 complete -c viking -n "__fish_viking_using_subcommand memory; and not __fish_seen_subcommand_from pending conflicts promote reject share help" -f -a "conflicts" -d 'List values that may contradict an active memory, each with that memory'
@@ -669,6 +700,7 @@ complete -c viking -n "__fish_viking_using_subcommand memory; and __fish_seen_su
 complete -c viking -n "__fish_viking_using_subcommand memory; and __fish_seen_subcommand_from pending" -l json -d 'Print one JSON object'
 complete -c viking -n "__fish_viking_using_subcommand memory; and __fish_seen_subcommand_from pending" -l offline -d 'Never use the network'
 complete -c viking -n "__fish_viking_using_subcommand memory; and __fish_seen_subcommand_from pending" -s q -l quiet -d 'Print no progress, hints or warnings'
+complete -c viking -n "__fish_viking_using_subcommand memory; and __fish_seen_subcommand_from pending" -l debug -d 'Say on standard error why a file was skipped, a cache rebuilt or a hook silent [env: VIKING_DEBUG]'
 complete -c viking -n "__fish_viking_using_subcommand memory; and __fish_seen_subcommand_from pending" -s h -l help -d 'Print help'
 complete -c viking -n "__fish_viking_using_subcommand memory; and __fish_seen_subcommand_from conflicts" -s n -l limit -d 'The most to print' -r
 complete -c viking -n "__fish_viking_using_subcommand memory; and __fish_seen_subcommand_from conflicts" -l fields -d 'Print only these fields of each result: tab-separated, or in the JSON' -r
@@ -682,6 +714,7 @@ complete -c viking -n "__fish_viking_using_subcommand memory; and __fish_seen_su
 complete -c viking -n "__fish_viking_using_subcommand memory; and __fish_seen_subcommand_from conflicts" -l json -d 'Print one JSON object'
 complete -c viking -n "__fish_viking_using_subcommand memory; and __fish_seen_subcommand_from conflicts" -l offline -d 'Never use the network'
 complete -c viking -n "__fish_viking_using_subcommand memory; and __fish_seen_subcommand_from conflicts" -s q -l quiet -d 'Print no progress, hints or warnings'
+complete -c viking -n "__fish_viking_using_subcommand memory; and __fish_seen_subcommand_from conflicts" -l debug -d 'Say on standard error why a file was skipped, a cache rebuilt or a hook silent [env: VIKING_DEBUG]'
 complete -c viking -n "__fish_viking_using_subcommand memory; and __fish_seen_subcommand_from conflicts" -s h -l help -d 'Print help'
 complete -c viking -n "__fish_viking_using_subcommand memory; and __fish_seen_subcommand_from promote" -l root -d 'The store\'s folder [default: the nearest with a viking.toml, else the git work tree, else the current one] [env: VIKING_ROOT]' -r -F
 complete -c viking -n "__fish_viking_using_subcommand memory; and __fish_seen_subcommand_from promote" -l user -d 'Whose memories and sessions are yours [default: from your config, git or your login] [env: VIKING_USER]' -r
@@ -695,6 +728,7 @@ complete -c viking -n "__fish_viking_using_subcommand memory; and __fish_seen_su
 complete -c viking -n "__fish_viking_using_subcommand memory; and __fish_seen_subcommand_from promote" -l json -d 'Print one JSON object'
 complete -c viking -n "__fish_viking_using_subcommand memory; and __fish_seen_subcommand_from promote" -l offline -d 'Never use the network'
 complete -c viking -n "__fish_viking_using_subcommand memory; and __fish_seen_subcommand_from promote" -s q -l quiet -d 'Print no progress, hints or warnings'
+complete -c viking -n "__fish_viking_using_subcommand memory; and __fish_seen_subcommand_from promote" -l debug -d 'Say on standard error why a file was skipped, a cache rebuilt or a hook silent [env: VIKING_DEBUG]'
 complete -c viking -n "__fish_viking_using_subcommand memory; and __fish_seen_subcommand_from promote" -s h -l help -d 'Print help'
 complete -c viking -n "__fish_viking_using_subcommand memory; and __fish_seen_subcommand_from reject" -l root -d 'The store\'s folder [default: the nearest with a viking.toml, else the git work tree, else the current one] [env: VIKING_ROOT]' -r -F
 complete -c viking -n "__fish_viking_using_subcommand memory; and __fish_seen_subcommand_from reject" -l user -d 'Whose memories and sessions are yours [default: from your config, git or your login] [env: VIKING_USER]' -r
@@ -707,6 +741,7 @@ complete -c viking -n "__fish_viking_using_subcommand memory; and __fish_seen_su
 complete -c viking -n "__fish_viking_using_subcommand memory; and __fish_seen_subcommand_from reject" -l json -d 'Print one JSON object'
 complete -c viking -n "__fish_viking_using_subcommand memory; and __fish_seen_subcommand_from reject" -l offline -d 'Never use the network'
 complete -c viking -n "__fish_viking_using_subcommand memory; and __fish_seen_subcommand_from reject" -s q -l quiet -d 'Print no progress, hints or warnings'
+complete -c viking -n "__fish_viking_using_subcommand memory; and __fish_seen_subcommand_from reject" -l debug -d 'Say on standard error why a file was skipped, a cache rebuilt or a hook silent [env: VIKING_DEBUG]'
 complete -c viking -n "__fish_viking_using_subcommand memory; and __fish_seen_subcommand_from reject" -s h -l help -d 'Print help'
 complete -c viking -n "__fish_viking_using_subcommand memory; and __fish_seen_subcommand_from share" -l root -d 'The store\'s folder [default: the nearest with a viking.toml, else the git work tree, else the current one] [env: VIKING_ROOT]' -r -F
 complete -c viking -n "__fish_viking_using_subcommand memory; and __fish_seen_subcommand_from share" -l user -d 'Whose memories and sessions are yours [default: from your config, git or your login] [env: VIKING_USER]' -r
@@ -719,6 +754,7 @@ complete -c viking -n "__fish_viking_using_subcommand memory; and __fish_seen_su
 complete -c viking -n "__fish_viking_using_subcommand memory; and __fish_seen_subcommand_from share" -l json -d 'Print one JSON object'
 complete -c viking -n "__fish_viking_using_subcommand memory; and __fish_seen_subcommand_from share" -l offline -d 'Never use the network'
 complete -c viking -n "__fish_viking_using_subcommand memory; and __fish_seen_subcommand_from share" -s q -l quiet -d 'Print no progress, hints or warnings'
+complete -c viking -n "__fish_viking_using_subcommand memory; and __fish_seen_subcommand_from share" -l debug -d 'Say on standard error why a file was skipped, a cache rebuilt or a hook silent [env: VIKING_DEBUG]'
 complete -c viking -n "__fish_viking_using_subcommand memory; and __fish_seen_subcommand_from share" -s h -l help -d 'Print help'
 complete -c viking -n "__fish_viking_using_subcommand memory; and __fish_seen_subcommand_from help" -f -a "pending" -d 'List the candidates that wait for review'
 complete -c viking -n "__fish_viking_using_subcommand memory; and __fish_seen_subcommand_from help" -f -a "conflicts" -d 'List values that may contradict an active memory, each with that memory'
@@ -736,6 +772,7 @@ complete -c viking -n "__fish_viking_using_subcommand skill; and not __fish_seen
 complete -c viking -n "__fish_viking_using_subcommand skill; and not __fish_seen_subcommand_from add list show remove help" -l json -d 'Print one JSON object'
 complete -c viking -n "__fish_viking_using_subcommand skill; and not __fish_seen_subcommand_from add list show remove help" -l offline -d 'Never use the network'
 complete -c viking -n "__fish_viking_using_subcommand skill; and not __fish_seen_subcommand_from add list show remove help" -s q -l quiet -d 'Print no progress, hints or warnings'
+complete -c viking -n "__fish_viking_using_subcommand skill; and not __fish_seen_subcommand_from add list show remove help" -l debug -d 'Say on standard error why a file was skipped, a cache rebuilt or a hook silent [env: VIKING_DEBUG]'
 complete -c viking -n "__fish_viking_using_subcommand skill; and not __fish_seen_subcommand_from add list show remove help" -s h -l help -d 'Print help'
 complete -c viking -n "__fish_viking_using_subcommand skill; and not __fish_seen_subcommand_from add list show remove help" -f -a "add" -d 'Copy skills into the store, replacing those of the same name'
 complete -c viking -n "__fish_viking_using_subcommand skill; and not __fish_seen_subcommand_from add list show remove help" -f -a "list" -d 'List the skills with their descriptions'
@@ -754,6 +791,7 @@ complete -c viking -n "__fish_viking_using_subcommand skill; and __fish_seen_sub
 complete -c viking -n "__fish_viking_using_subcommand skill; and __fish_seen_subcommand_from add" -l json -d 'Print one JSON object'
 complete -c viking -n "__fish_viking_using_subcommand skill; and __fish_seen_subcommand_from add" -l offline -d 'Never use the network'
 complete -c viking -n "__fish_viking_using_subcommand skill; and __fish_seen_subcommand_from add" -s q -l quiet -d 'Print no progress, hints or warnings'
+complete -c viking -n "__fish_viking_using_subcommand skill; and __fish_seen_subcommand_from add" -l debug -d 'Say on standard error why a file was skipped, a cache rebuilt or a hook silent [env: VIKING_DEBUG]'
 complete -c viking -n "__fish_viking_using_subcommand skill; and __fish_seen_subcommand_from add" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c viking -n "__fish_viking_using_subcommand skill; and __fish_seen_subcommand_from list" -s n -l limit -d 'The most skills to print' -r
 complete -c viking -n "__fish_viking_using_subcommand skill; and __fish_seen_subcommand_from list" -l fields -d 'Print only these fields of each result: tab-separated, or in the JSON' -r
@@ -767,6 +805,7 @@ complete -c viking -n "__fish_viking_using_subcommand skill; and __fish_seen_sub
 complete -c viking -n "__fish_viking_using_subcommand skill; and __fish_seen_subcommand_from list" -l json -d 'Print one JSON object'
 complete -c viking -n "__fish_viking_using_subcommand skill; and __fish_seen_subcommand_from list" -l offline -d 'Never use the network'
 complete -c viking -n "__fish_viking_using_subcommand skill; and __fish_seen_subcommand_from list" -s q -l quiet -d 'Print no progress, hints or warnings'
+complete -c viking -n "__fish_viking_using_subcommand skill; and __fish_seen_subcommand_from list" -l debug -d 'Say on standard error why a file was skipped, a cache rebuilt or a hook silent [env: VIKING_DEBUG]'
 complete -c viking -n "__fish_viking_using_subcommand skill; and __fish_seen_subcommand_from list" -s h -l help -d 'Print help'
 complete -c viking -n "__fish_viking_using_subcommand skill; and __fish_seen_subcommand_from show" -l root -d 'The store\'s folder [default: the nearest with a viking.toml, else the git work tree, else the current one] [env: VIKING_ROOT]' -r -F
 complete -c viking -n "__fish_viking_using_subcommand skill; and __fish_seen_subcommand_from show" -l user -d 'Whose memories and sessions are yours [default: from your config, git or your login] [env: VIKING_USER]' -r
@@ -778,6 +817,7 @@ complete -c viking -n "__fish_viking_using_subcommand skill; and __fish_seen_sub
 complete -c viking -n "__fish_viking_using_subcommand skill; and __fish_seen_subcommand_from show" -l json -d 'Print one JSON object'
 complete -c viking -n "__fish_viking_using_subcommand skill; and __fish_seen_subcommand_from show" -l offline -d 'Never use the network'
 complete -c viking -n "__fish_viking_using_subcommand skill; and __fish_seen_subcommand_from show" -s q -l quiet -d 'Print no progress, hints or warnings'
+complete -c viking -n "__fish_viking_using_subcommand skill; and __fish_seen_subcommand_from show" -l debug -d 'Say on standard error why a file was skipped, a cache rebuilt or a hook silent [env: VIKING_DEBUG]'
 complete -c viking -n "__fish_viking_using_subcommand skill; and __fish_seen_subcommand_from show" -s h -l help -d 'Print help'
 complete -c viking -n "__fish_viking_using_subcommand skill; and __fish_seen_subcommand_from remove" -l root -d 'The store\'s folder [default: the nearest with a viking.toml, else the git work tree, else the current one] [env: VIKING_ROOT]' -r -F
 complete -c viking -n "__fish_viking_using_subcommand skill; and __fish_seen_subcommand_from remove" -l user -d 'Whose memories and sessions are yours [default: from your config, git or your login] [env: VIKING_USER]' -r
@@ -790,6 +830,7 @@ complete -c viking -n "__fish_viking_using_subcommand skill; and __fish_seen_sub
 complete -c viking -n "__fish_viking_using_subcommand skill; and __fish_seen_subcommand_from remove" -l json -d 'Print one JSON object'
 complete -c viking -n "__fish_viking_using_subcommand skill; and __fish_seen_subcommand_from remove" -l offline -d 'Never use the network'
 complete -c viking -n "__fish_viking_using_subcommand skill; and __fish_seen_subcommand_from remove" -s q -l quiet -d 'Print no progress, hints or warnings'
+complete -c viking -n "__fish_viking_using_subcommand skill; and __fish_seen_subcommand_from remove" -l debug -d 'Say on standard error why a file was skipped, a cache rebuilt or a hook silent [env: VIKING_DEBUG]'
 complete -c viking -n "__fish_viking_using_subcommand skill; and __fish_seen_subcommand_from remove" -s h -l help -d 'Print help'
 complete -c viking -n "__fish_viking_using_subcommand skill; and __fish_seen_subcommand_from help" -f -a "add" -d 'Copy skills into the store, replacing those of the same name'
 complete -c viking -n "__fish_viking_using_subcommand skill; and __fish_seen_subcommand_from help" -f -a "list" -d 'List the skills with their descriptions'
@@ -809,6 +850,7 @@ complete -c viking -n "__fish_viking_using_subcommand init" -l personal -d 'Use 
 complete -c viking -n "__fish_viking_using_subcommand init" -l json -d 'Print one JSON object'
 complete -c viking -n "__fish_viking_using_subcommand init" -l offline -d 'Never use the network'
 complete -c viking -n "__fish_viking_using_subcommand init" -s q -l quiet -d 'Print no progress, hints or warnings'
+complete -c viking -n "__fish_viking_using_subcommand init" -l debug -d 'Say on standard error why a file was skipped, a cache rebuilt or a hook silent [env: VIKING_DEBUG]'
 complete -c viking -n "__fish_viking_using_subcommand init" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c viking -n "__fish_viking_using_subcommand index" -l root -d 'The store\'s folder [default: the nearest with a viking.toml, else the git work tree, else the current one] [env: VIKING_ROOT]' -r -F
 complete -c viking -n "__fish_viking_using_subcommand index" -l user -d 'Whose memories and sessions are yours [default: from your config, git or your login] [env: VIKING_USER]' -r
@@ -822,6 +864,7 @@ complete -c viking -n "__fish_viking_using_subcommand index" -l personal -d 'Use
 complete -c viking -n "__fish_viking_using_subcommand index" -l json -d 'Print one JSON object'
 complete -c viking -n "__fish_viking_using_subcommand index" -l offline -d 'Never use the network'
 complete -c viking -n "__fish_viking_using_subcommand index" -s q -l quiet -d 'Print no progress, hints or warnings'
+complete -c viking -n "__fish_viking_using_subcommand index" -l debug -d 'Say on standard error why a file was skipped, a cache rebuilt or a hook silent [env: VIKING_DEBUG]'
 complete -c viking -n "__fish_viking_using_subcommand index" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c viking -n "__fish_viking_using_subcommand summarize" -s n -l limit -d 'The most changes to list' -r
 complete -c viking -n "__fish_viking_using_subcommand summarize" -l root -d 'The store\'s folder [default: the nearest with a viking.toml, else the git work tree, else the current one] [env: VIKING_ROOT]' -r -F
@@ -837,6 +880,7 @@ complete -c viking -n "__fish_viking_using_subcommand summarize" -l personal -d 
 complete -c viking -n "__fish_viking_using_subcommand summarize" -l json -d 'Print one JSON object'
 complete -c viking -n "__fish_viking_using_subcommand summarize" -l offline -d 'Never use the network'
 complete -c viking -n "__fish_viking_using_subcommand summarize" -s q -l quiet -d 'Print no progress, hints or warnings'
+complete -c viking -n "__fish_viking_using_subcommand summarize" -l debug -d 'Say on standard error why a file was skipped, a cache rebuilt or a hook silent [env: VIKING_DEBUG]'
 complete -c viking -n "__fish_viking_using_subcommand summarize" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c viking -n "__fish_viking_using_subcommand status" -s n -l limit -d 'The most skipped files to list' -r
 complete -c viking -n "__fish_viking_using_subcommand status" -l root -d 'The store\'s folder [default: the nearest with a viking.toml, else the git work tree, else the current one] [env: VIKING_ROOT]' -r -F
@@ -850,6 +894,7 @@ complete -c viking -n "__fish_viking_using_subcommand status" -l personal -d 'Us
 complete -c viking -n "__fish_viking_using_subcommand status" -l json -d 'Print one JSON object'
 complete -c viking -n "__fish_viking_using_subcommand status" -l offline -d 'Never use the network'
 complete -c viking -n "__fish_viking_using_subcommand status" -s q -l quiet -d 'Print no progress, hints or warnings'
+complete -c viking -n "__fish_viking_using_subcommand status" -l debug -d 'Say on standard error why a file was skipped, a cache rebuilt or a hook silent [env: VIKING_DEBUG]'
 complete -c viking -n "__fish_viking_using_subcommand status" -s h -l help -d 'Print help'
 complete -c viking -n "__fish_viking_using_subcommand doctor" -s u -l scope -d 'The same as a PATH' -r
 complete -c viking -n "__fish_viking_using_subcommand doctor" -l rule -d 'Run only this rule, even if it is off; may be repeated' -r
@@ -872,6 +917,7 @@ complete -c viking -n "__fish_viking_using_subcommand doctor" -l personal -d 'Us
 complete -c viking -n "__fish_viking_using_subcommand doctor" -l json -d 'Print one JSON object'
 complete -c viking -n "__fish_viking_using_subcommand doctor" -l offline -d 'Never use the network'
 complete -c viking -n "__fish_viking_using_subcommand doctor" -s q -l quiet -d 'Print no progress, hints or warnings'
+complete -c viking -n "__fish_viking_using_subcommand doctor" -l debug -d 'Say on standard error why a file was skipped, a cache rebuilt or a hook silent [env: VIKING_DEBUG]'
 complete -c viking -n "__fish_viking_using_subcommand doctor" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c viking -n "__fish_viking_using_subcommand watch" -s u -l scope -d 'The same as a PATH' -r
 complete -c viking -n "__fish_viking_using_subcommand watch" -s n -l limit -d 'Exit after this many changes' -r
@@ -887,6 +933,7 @@ complete -c viking -n "__fish_viking_using_subcommand watch" -l personal -d 'Use
 complete -c viking -n "__fish_viking_using_subcommand watch" -l json -d 'Print one JSON object'
 complete -c viking -n "__fish_viking_using_subcommand watch" -l offline -d 'Never use the network'
 complete -c viking -n "__fish_viking_using_subcommand watch" -s q -l quiet -d 'Print no progress, hints or warnings'
+complete -c viking -n "__fish_viking_using_subcommand watch" -l debug -d 'Say on standard error why a file was skipped, a cache rebuilt or a hook silent [env: VIKING_DEBUG]'
 complete -c viking -n "__fish_viking_using_subcommand watch" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c viking -n "__fish_viking_using_subcommand setup" -l record -d 'Where hooks record conversations' -r -f -a "personal\t'Your personal store, outside the project'
 project\t'The project\'s store, where git can publish them'"
@@ -904,6 +951,7 @@ complete -c viking -n "__fish_viking_using_subcommand setup" -l personal -d 'Use
 complete -c viking -n "__fish_viking_using_subcommand setup" -l json -d 'Print one JSON object'
 complete -c viking -n "__fish_viking_using_subcommand setup" -l offline -d 'Never use the network'
 complete -c viking -n "__fish_viking_using_subcommand setup" -s q -l quiet -d 'Print no progress, hints or warnings'
+complete -c viking -n "__fish_viking_using_subcommand setup" -l debug -d 'Say on standard error why a file was skipped, a cache rebuilt or a hook silent [env: VIKING_DEBUG]'
 complete -c viking -n "__fish_viking_using_subcommand setup" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c viking -n "__fish_viking_using_subcommand hook" -l budget -d 'The most tokens to inject at a time. Clients cut what is over about 2,400' -r
 complete -c viking -n "__fish_viking_using_subcommand hook" -l deadline -d 'Give up after this long, and go on in the background [default: 3000; 800 at the end]' -r
@@ -920,6 +968,7 @@ complete -c viking -n "__fish_viking_using_subcommand hook" -l personal -d 'Use 
 complete -c viking -n "__fish_viking_using_subcommand hook" -l json -d 'Print one JSON object'
 complete -c viking -n "__fish_viking_using_subcommand hook" -l offline -d 'Never use the network'
 complete -c viking -n "__fish_viking_using_subcommand hook" -s q -l quiet -d 'Print no progress, hints or warnings'
+complete -c viking -n "__fish_viking_using_subcommand hook" -l debug -d 'Say on standard error why a file was skipped, a cache rebuilt or a hook silent [env: VIKING_DEBUG]'
 complete -c viking -n "__fish_viking_using_subcommand hook" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c viking -n "__fish_viking_using_subcommand mcp" -l http -d 'Serve Streamable HTTP on this port of 127.0.0.1, or on IP:PORT [default: 8737]' -r
 complete -c viking -n "__fish_viking_using_subcommand mcp" -l allow-read -d 'Let tools read files in this folder outside the store; may be repeated' -r -F
@@ -937,6 +986,7 @@ complete -c viking -n "__fish_viking_using_subcommand mcp" -l personal -d 'Use y
 complete -c viking -n "__fish_viking_using_subcommand mcp" -l json -d 'Print one JSON object'
 complete -c viking -n "__fish_viking_using_subcommand mcp" -l offline -d 'Never use the network'
 complete -c viking -n "__fish_viking_using_subcommand mcp" -s q -l quiet -d 'Print no progress, hints or warnings'
+complete -c viking -n "__fish_viking_using_subcommand mcp" -l debug -d 'Say on standard error why a file was skipped, a cache rebuilt or a hook silent [env: VIKING_DEBUG]'
 complete -c viking -n "__fish_viking_using_subcommand mcp" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c viking -n "__fish_viking_using_subcommand completions" -l root -d 'The store\'s folder [default: the nearest with a viking.toml, else the git work tree, else the current one] [env: VIKING_ROOT]' -r -F
 complete -c viking -n "__fish_viking_using_subcommand completions" -l user -d 'Whose memories and sessions are yours [default: from your config, git or your login] [env: VIKING_USER]' -r
@@ -948,6 +998,7 @@ complete -c viking -n "__fish_viking_using_subcommand completions" -l personal -
 complete -c viking -n "__fish_viking_using_subcommand completions" -l json -d 'Print one JSON object'
 complete -c viking -n "__fish_viking_using_subcommand completions" -l offline -d 'Never use the network'
 complete -c viking -n "__fish_viking_using_subcommand completions" -s q -l quiet -d 'Print no progress, hints or warnings'
+complete -c viking -n "__fish_viking_using_subcommand completions" -l debug -d 'Say on standard error why a file was skipped, a cache rebuilt or a hook silent [env: VIKING_DEBUG]'
 complete -c viking -n "__fish_viking_using_subcommand completions" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c viking -n "__fish_viking_using_subcommand complete" -l root -d 'The store\'s folder [default: the nearest with a viking.toml, else the git work tree, else the current one] [env: VIKING_ROOT]' -r -F
 complete -c viking -n "__fish_viking_using_subcommand complete" -l user -d 'Whose memories and sessions are yours [default: from your config, git or your login] [env: VIKING_USER]' -r
@@ -959,6 +1010,7 @@ complete -c viking -n "__fish_viking_using_subcommand complete" -l personal -d '
 complete -c viking -n "__fish_viking_using_subcommand complete" -l json -d 'Print one JSON object'
 complete -c viking -n "__fish_viking_using_subcommand complete" -l offline -d 'Never use the network'
 complete -c viking -n "__fish_viking_using_subcommand complete" -s q -l quiet -d 'Print no progress, hints or warnings'
+complete -c viking -n "__fish_viking_using_subcommand complete" -l debug -d 'Say on standard error why a file was skipped, a cache rebuilt or a hook silent [env: VIKING_DEBUG]'
 complete -c viking -n "__fish_viking_using_subcommand complete" -s h -l help -d 'Print help'
 complete -c viking -n "__fish_viking_using_subcommand generate" -l root -d 'The store\'s folder [default: the nearest with a viking.toml, else the git work tree, else the current one] [env: VIKING_ROOT]' -r -F
 complete -c viking -n "__fish_viking_using_subcommand generate" -l user -d 'Whose memories and sessions are yours [default: from your config, git or your login] [env: VIKING_USER]' -r
@@ -970,6 +1022,7 @@ complete -c viking -n "__fish_viking_using_subcommand generate" -l personal -d '
 complete -c viking -n "__fish_viking_using_subcommand generate" -l json -d 'Print one JSON object'
 complete -c viking -n "__fish_viking_using_subcommand generate" -l offline -d 'Never use the network'
 complete -c viking -n "__fish_viking_using_subcommand generate" -s q -l quiet -d 'Print no progress, hints or warnings'
+complete -c viking -n "__fish_viking_using_subcommand generate" -l debug -d 'Say on standard error why a file was skipped, a cache rebuilt or a hook silent [env: VIKING_DEBUG]'
 complete -c viking -n "__fish_viking_using_subcommand generate" -s h -l help -d 'Print help'
 complete -c viking -n "__fish_viking_using_subcommand help; and not __fish_seen_subcommand_from ls tree find grep read abstract overview links write new mv rm link unlink add import export search context eval commit-session session remember recall forget memory skill init index summarize status doctor watch setup hook mcp completions complete generate help" -f -a "ls" -d 'List a folder, with each entry\'s abstract and size in tokens'
 complete -c viking -n "__fish_viking_using_subcommand help; and not __fish_seen_subcommand_from ls tree find grep read abstract overview links write new mv rm link unlink add import export search context eval commit-session session remember recall forget memory skill init index summarize status doctor watch setup hook mcp completions complete generate help" -f -a "tree" -d 'List a folder and the folders in it, with abstracts'
