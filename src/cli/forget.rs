@@ -55,7 +55,7 @@ fn render(text: &mut Text, store: &Store, gone: &Forgotten, is_dry_run: bool) {
                 .plain(", which waits for review at ")
                 .styled(PATH, store.show(candidate))
                 .plain('\n'),
-            _ => text.line(", which is not yours and stays"),
+            _ => text.line(", which stays"),
         };
     }
     for trace in &gone.sources {

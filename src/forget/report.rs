@@ -62,7 +62,7 @@ pub enum Disposal {
     Remove,
     /// It says more than the value, so a person decides.
     Pending,
-    /// It is someone else's.
+    /// It is someone else's, or only has the value's names.
     Keep,
 }
 

@@ -9,16 +9,13 @@ use crate::error::Result;
 use crate::markdown::conversation::{self, Role, Turn};
 use crate::markdown::{self, Lines};
 use crate::memory::Category;
-use crate::memory::echo::{Echo, Heard};
+use crate::memory::echo::{Echo, Heard, MOST_MENTIONS};
 use crate::memory::erase::Value;
 use crate::session::{self, Archive};
 use crate::store::Store;
 use crate::store::files::{ABSTRACT_FILE, OVERVIEW_FILE, companion};
 use crate::transaction::Transaction;
 use crate::uri::Address;
-
-/// A name that more turns than this have is a topic of work, and gives nothing away by itself.
-const MOST_MENTIONS: usize = 20;
 
 /// How a turn gives a value away.
 #[derive(Clone, Copy, PartialEq, Eq)]

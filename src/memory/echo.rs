@@ -7,6 +7,9 @@ use crate::markdown::fingerprint::{KeyWords, fingerprint};
 
 /// One sentence of a longer value stands for it if it has this many key words.
 const TELLING_WORDS: usize = 4;
+/// A name that more turns or memories than this have is a topic of work, and gives nothing away by
+/// itself.
+pub const MOST_MENTIONS: usize = 20;
 
 /// A text, cut up once to be compared with any number of values.
 pub struct Heard<'a> {
@@ -85,16 +88,21 @@ impl Echo {
         self.names.iter().any(|name| heard.words.contains(name))
     }
 
+    /// Whether `heard` has all of them.
+    pub fn is_fully_named_in(&self, heard: &Heard) -> bool {
+        heard.has_all(&self.names)
+    }
+
     /// Whether a sentence of `heard` ties all the value's names to whoever is spoken to.
     pub fn is_attributed_in(&self, heard: &Heard) -> bool {
         let is_addressed = |sentence: &&str| {
             let mut words = sentence.split(|c: char| !c.is_alphanumeric());
             words.any(|word| ["you", "your", "user"].iter().any(|it| word.eq_ignore_ascii_case(it)))
         };
-        heard.has_all(&self.names)
+        self.is_fully_named_in(heard)
             && sentences(heard.text)
                 .filter(is_addressed)
-                .any(|it| Heard::new(it).has_all(&self.names))
+                .any(|it| self.is_fully_named_in(&Heard::new(it)))
     }
 
     /// Whether `heard` shares a word of substance with the value.

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::echo::{Echo, Heard};
+use super::echo::{Echo, Heard, MOST_MENTIONS};
 use super::remember::with_extension;
 use super::writer::Writer;
 use super::{Category, Memory, Status, recall, shelf};
@@ -38,7 +38,7 @@ pub enum Fate {
     Removed,
     /// It says more, so it waits for review at this address.
     Queued(Address),
-    /// It is someone else's.
+    /// It is someone else's, or only has the value's names.
     Kept,
 }
 
@@ -117,8 +117,18 @@ impl Shared {
     }
 }
 
-/// Every value of the store that states one of `echoes`, with its file and which one that is.
-fn stating(store: &Store, echoes: &[Echo]) -> Vec<(Address, Memory, usize)> {
+/// A memory that has to do with a forgotten value.
+struct Related {
+    file: Address,
+    memory: Memory,
+    /// Which of the echoes it matched.
+    echo: usize,
+    /// Whether it states the value, and does not only have its names.
+    is_stated: bool,
+}
+
+/// Every value of the store that states one of `echoes`, or has its names while few others do.
+fn related(store: &Store, echoes: &[Echo]) -> Vec<Related> {
     let on_shelf = |shelf: Address| {
         let current = shelf::current(store, &shelf).into_iter().map(|it| (it.address.clone(), it));
         current.chain(shelf::history(store, &shelf).into_iter().map(|it| (it.file, it.memory)))
@@ -126,16 +136,22 @@ fn stating(store: &Store, echoes: &[Echo]) -> Vec<(Address, Memory, usize)> {
     let matched = |(file, memory): (Address, Memory)| {
         let text = format!("{}\n{}", memory.text, memory.own_fields.lines());
         let heard = Heard::new(&text);
-        let echo = echoes.iter().position(|echo| echo.is_stated_in(&heard))?;
-        Some((file, memory, echo))
+        let stated = echoes.iter().position(|echo| echo.is_stated_in(&heard));
+        let echo = stated.or_else(|| echoes.iter().position(|it| it.is_fully_named_in(&heard)))?;
+        Some(Related { file, memory, echo, is_stated: stated.is_some() })
     };
-    shelf::all(store).into_iter().flat_map(on_shelf).filter_map(matched).collect()
+    let all = shelf::all(store).into_iter().flat_map(on_shelf);
+    let (mut related, mut mentions): (Vec<_>, _) =
+        (all.filter_map(matched).collect(), vec![0; echoes.len()]);
+    related.iter().for_each(|it| mentions[it.echo] += 1);
+    related.retain(|it| it.is_stated || mentions[it.echo] <= MOST_MENTIONS);
+    related
 }
 
-/// The memories of a store that is not being changed which state one of `echoes`.
+/// The memories of a store that is not being changed which have to do with one of `echoes`.
 pub fn repeats(store: &Store, echoes: &[Echo]) -> Vec<Repeat> {
-    let kept = |(address, _, echo)| Repeat { echo, address, fate: Fate::Kept };
-    stating(store, echoes).into_iter().map(kept).collect()
+    let kept = |it: Related| Repeat { echo: it.echo, address: it.file, fate: Fate::Kept };
+    related(store, echoes).into_iter().map(kept).collect()
 }
 
 /// Stages the removal of `values`, each with its tombstone, and takes the memories that repeat them
@@ -150,7 +166,7 @@ pub fn erase(tx: &mut Transaction, values: &[Value], echoes: &[Echo]) -> Result<
     }
     let mut repeats = Vec::new();
     let own = shelf::own(store);
-    for (file, memory, echo) in stating(store, echoes) {
+    for Related { file, memory, echo, is_stated } in related(store, echoes) {
         if values.iter().any(|value| value.file == file) {
             continue;
         }
@@ -159,7 +175,11 @@ pub fn erase(tx: &mut Transaction, values: &[Value], echoes: &[Echo]) -> Result<
             own.iter().any(is_on) || shelf::of(&values[echo].file).is_some_and(|it| is_on(&it));
         let is_current = file == memory.address;
         writer.privacy = writer.privacy_of(&file);
-        let fate = if !is_own {
+        // A name out of the user's profile gives the value away in any remark about the user.
+        let is_about_user = memory.category == Category::Profile
+            || echoes[echo].is_attributed_in(&Heard::new(&memory.text));
+        let is_personal = values[echo].memory.category == Category::Profile && is_about_user;
+        let fate = if !is_own || !(is_stated || (is_personal && is_current)) {
             Fate::Kept
         } else if echoes[echo].is_all_of(&memory.text) {
             writer.write_tombstone(&memory, Removal::Forgotten, None)?;

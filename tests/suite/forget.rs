@@ -105,7 +105,7 @@ fn no_other_memory_serves_it() {
     let hash = regex::Regex::new(r"-[0-9a-f]{6}\.md").unwrap();
     insta::assert_snapshot!(hash.replace(&output, "-HASH.md"), @r"
     forgot user/tester/memories/profile/home.md (1 value)
-      repeated in user/other/memories/profile/home.md, which is not yours and stays
+      repeated in user/other/memories/profile/home.md, which stays
       repeated in user/tester/memories/entities/town.md, which goes too
       repeated in user/tester/memories/events/commute.md, which waits for review at user/tester/memories/.pending/live-zarnholm-cycle-work-HASH.md
       repeated in user/tester/memories/.history/profile/past/001-superseded.md, which goes too
@@ -120,6 +120,23 @@ fn no_other_memory_serves_it() {
         sandbox.paths(&["recall", "--term", "cycle"]),
         ["user/tester/memories/events/commute.md"]
     );
+}
+
+#[test]
+fn a_memory_with_only_its_names_is_named_and_one_about_the_user_is_withheld() {
+    let sandbox = Sandbox::new(&[("viking.toml", "")]).with_var("VIKING_USER", "me");
+    for (uri, text) in [
+        (HOME, "I live in Quuxhaven."),
+        ("agent/memories/cases/trip.md", "The user flies from Quuxhaven to Oslo."),
+        ("agent/memories/tools/dns.md", "The Quuxhaven office has its own resolver."),
+        ("agent/memories/tools/make.md", "Run make before a release."),
+    ] {
+        sandbox.text(&["remember", uri, text]);
+    }
+    let repeats = sandbox.json(&["forget", HOME])["results"][0]["repeats"].take();
+    assert_eq!(names(&repeats, "action"), ["pending", "keep"]);
+    let served = sandbox.text(&["recall"]);
+    assert!(!served.contains("flies") && served.contains("resolver"), "{served}");
 }
 
 #[test]
