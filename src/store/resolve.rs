@@ -129,8 +129,13 @@ impl Store {
 
     /// Fails if `address`, or a folder on the way to it, is a symbolic link.
     pub(crate) fn refuse_links(&self, address: &Address) -> Result<()> {
-        let mut steps = std::iter::once(address.clone()).chain(address.ancestors());
-        match steps.find(|step| self.path(step).is_symlink()) {
+        let mut step = Address::root();
+        // Nothing is below a step that is missing.
+        let mut kinds = address.parts().map_while(|name| {
+            step = step.join(name);
+            Some(self.path(&step).symlink_metadata().ok()?.file_type())
+        });
+        match kinds.any(|kind| kind.is_symlink()).then_some(step) {
             Some(link) => Err(Error::new(
                 Code::OutsideStore,
                 format!("{} is a symbolic link, which viking does not follow", self.show(&link)),

@@ -27,6 +27,7 @@ use crate::index::lock::Guarded;
 use crate::index::storage::{DRAFT, checksum};
 use crate::seal;
 use crate::store::fault;
+use crate::store::walk::Stat;
 
 pub const FOREST_EXTENSION: &str = "forest";
 const TREES: usize = 24;
@@ -41,8 +42,9 @@ const ROW_OVERHEAD: usize = 8 << 10;
 
 type Database = arroy::Database<'static, Cosine>;
 
-/// heed opens a file only once at a time in a process.
-static OPEN: Mutex<()> = Mutex::new(());
+/// The forest that was last read, and its file. heed opens a file only once at a time in a process,
+/// and mapping it afresh would double the time of a query.
+static OPEN: Mutex<Option<(Stat, Env<WithoutTls>)>> = Mutex::new(None);
 
 /// A forest belongs to one numbering of the rows.
 pub(super) fn file_name(table: &Table) -> String {
@@ -135,13 +137,19 @@ impl Stored {
         let verified =
             self.files.read_verified(&name).inspect_err(|it| debug!("{it}; not using it"));
         let Ok(Some(bytes)) = verified else { return Ok(None) };
-        let _alone = OPEN.lock().unwrap_or_else(PoisonError::into_inner);
-        let env = match open(&self.files.path(name), EnvFlags::READ_ONLY, bytes.len()) {
-            Err(heed::Error::Io(error)) if error.kind() == std::io::ErrorKind::NotFound => {
-                return Ok(None);
-            }
-            env => env?,
+        let path = self.files.path(name);
+        let Ok(file) = path.metadata().map(|file| Stat::from(&file)) else { return Ok(None) };
+        let mut last = OPEN.lock().unwrap_or_else(PoisonError::into_inner);
+        let env = match last.take().filter(|(known, _)| *known == file) {
+            Some((_, env)) => env,
+            None => match open(&path, EnvFlags::READ_ONLY, bytes.len()) {
+                Err(heed::Error::Io(error)) if error.kind() == std::io::ErrorKind::NotFound => {
+                    return Ok(None);
+                }
+                env => env?,
+            },
         };
+        let (_, env) = last.insert((file, env));
         let database: Option<Database> = env
             .open_databases_and_commit(env.read_txn()?, |opener, txn| {
                 opener.open_database(txn, None).map(CommitOrAbort::<_, ()>::Commit)
