@@ -21,7 +21,7 @@ use rustc_hash::FxBuildHasher;
 use tracing::debug;
 use walkdir::WalkDir;
 
-use super::lock::{Guarded, Locks};
+use super::lock::{Guarded, Lock, Locks};
 use super::storage::Storage;
 use super::{catalog, keywords, origin, vectors};
 use crate::error::{Code, IoContext, Result};
@@ -164,20 +164,20 @@ impl Cache {
 
     /// Removes all that is quick to make again. Vectors stay: each block of them is verified.
     pub fn discard_index(&self) -> Result<()> {
-        let _lock = self.locks.wait_for(Guarded::Sync)?;
-        self.discard_keywords()?;
+        let lock = self.locks.wait_for(Guarded::Sync)?;
+        self.discard_keywords(&lock)?;
         vectors::Vectors::all(self).iter().try_for_each(vectors::Vectors::discard_forest)
     }
 
     /// Removes everything that was indexed or embedded.
     pub fn discard_all(&self) -> Result<()> {
-        let _locks = (self.locks.wait_for(Guarded::Sync)?, self.locks.wait_for(Guarded::Vectors)?);
-        self.discard_keywords()?;
+        let locks = (self.locks.wait_for(Guarded::Sync)?, self.locks.wait_for(Guarded::Vectors)?);
+        self.discard_keywords(&locks.0)?;
         self.discard(vectors::FOLDER)
     }
 
-    /// The caller holds [`Guarded::Sync`]. Without the catalog, what a crash leaves is not used.
-    pub(super) fn discard_keywords(&self) -> Result<()> {
+    /// Without the catalog, what a crash leaves is not used.
+    pub(super) fn discard_keywords(&self, _: &Lock) -> Result<()> {
         self.discard(catalog::FILE)?;
         self.discard(keywords::FOLDER)
     }

@@ -116,12 +116,12 @@ impl Index {
         if let Some(index) = unlocked(&|catalog| sync::is_current(store, cache, catalog, &scan)) {
             return Ok(index);
         }
-        let (_lock, scan) = match cache.locks.try_take(Guarded::Sync)? {
+        let (lock, scan) = match cache.locks.try_take(Guarded::Sync)? {
             Some(lock) => (lock, scan),
             None => (cache.locks.wait_for(Guarded::Sync)?, Scan::of(store)),
         };
         let attempt = || {
-            let changes = sync::run(store, cache, &scan)?;
+            let changes = sync::run(store, cache, &scan, &lock)?;
             let index = Self::read(store, cache, &|_| true)?
                 .ok_or_else(|| damaged("its parts are of different generations"))?;
             Ok(Self { changes, ..index })
@@ -131,7 +131,7 @@ impl Index {
                 return Err(error);
             }
             debug!("rebuilding the index, because {error}");
-            cache.discard_keywords()?;
+            cache.discard_keywords(&lock)?;
             attempt()
         })
     }

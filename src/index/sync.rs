@@ -13,7 +13,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::Cache;
 use super::catalog::{Catalog, Edits, FileId, FileRecord, NoteRecord, State};
 use super::keywords::{Keywords, Writer};
-use super::lock::Guarded;
+use super::lock::{Guarded, Lock};
 use super::scan::Scan;
 use super::units::Units;
 use super::vectors::Key;
@@ -66,8 +66,8 @@ pub(super) fn is_current(store: &Store, cache: &Cache, catalog: &Catalog, scan: 
     catalog.state.tree == scan.digest && !settle() && racy.iter().all(unchanged)
 }
 
-/// The caller holds the writers' lock.
-pub(super) fn run(store: &Store, cache: &Cache, scan: &Scan) -> Result<Changes> {
+/// Makes the index match `scan`.
+pub(super) fn run(store: &Store, cache: &Cache, scan: &Scan, lock: &Lock) -> Result<Changes> {
     if scan.is_private {
         cache.make_private()?;
     }
@@ -78,7 +78,7 @@ pub(super) fn run(store: &Store, cache: &Cache, scan: &Scan) -> Result<Changes> 
             _ = Cache::discard_other_versions(store);
         }
         let state = State { settings: settings(store), ..State::default() };
-        cache.discard_keywords().map(|()| (Catalog::empty(state), Vec::new()))
+        cache.discard_keywords(lock).map(|()| (Catalog::empty(state), Vec::new()))
     })?;
     let mut state = catalog.state.clone();
     let started = cache.now()?;
