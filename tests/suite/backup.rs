@@ -21,7 +21,7 @@ fn mode(path: impl AsRef<Path>) -> u32 {
     path.as_ref().metadata().unwrap().permissions().mode() & 0o777
 }
 
-/// Runs viking so that modes bind it, which for root takes util-linux's `setpriv`.
+/// Runs viking so that modes bind it.
 fn run_unprivileged(sandbox: &Sandbox, args: &[&str]) -> Run {
     Run::of(sandbox.unprivileged("viking").args(args), b"")
 }
