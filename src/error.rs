@@ -90,3 +90,8 @@ impl<T> IoContext<T> for io::Result<T> {
         self.map_err(|source| Error::io(verb, path.display(), &source))
     }
 }
+
+/// Whether the error says that nothing is there, as against something that cannot be read.
+pub(crate) fn is_gone(error: &io::Error) -> bool {
+    matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory)
+}

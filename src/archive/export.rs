@@ -15,9 +15,9 @@ use serde::Serialize;
 use tempfile::NamedTempFile;
 
 use super::manifest::{self, Listed, Manifest};
-use super::select::{incomplete, is_gone, select};
+use super::select::{incomplete, select};
 use super::{LIMITS, unpack};
-use crate::error::{Code, Error, IoContext, Result};
+use crate::error::{Code, Error, IoContext, Result, is_gone};
 use crate::git::Repository;
 use crate::hash;
 use crate::report::Task;

@@ -12,10 +12,9 @@ use serde::Serialize;
 
 use super::inspect::{Inspected, inspect};
 use super::merge::{Merge, Outcome, is_settings, merge};
-use super::select::is_gone;
 use super::unpack::{self, Member, Names};
 use super::{LIMITS, manifest};
-use crate::error::{Code, Error, Result};
+use crate::error::{Code, Error, Result, is_gone};
 use crate::hash;
 use crate::layers::{self, Layer, sidecar};
 use crate::markdown::{self, Frontmatter};

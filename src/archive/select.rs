@@ -5,9 +5,9 @@
 
 use std::collections::BTreeSet;
 use std::fmt::Display;
-use std::{fs, io};
+use std::fs;
 
-use crate::error::{Code, Error, Result};
+use crate::error::{Code, Error, Result, is_gone};
 use crate::links::relations;
 use crate::store::files::{ATTRIBUTES_FILE, is_sidecar};
 use crate::store::marks::memories_folders;
@@ -149,11 +149,6 @@ fn entries(store: &Store, folder: &Address) -> Result<Vec<Node>> {
         Err(error) if is_gone(&error) => Ok(Vec::new()),
         nodes => nodes.map_err(|error| incomplete(store, folder, error.kind())),
     }
-}
-
-/// Whether the error says that nothing is there, as against something that cannot be read.
-pub(super) fn is_gone(error: &io::Error) -> bool {
-    matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory)
 }
 
 pub(super) fn incomplete(store: &Store, place: &Address, why: impl Display) -> Error {

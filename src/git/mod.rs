@@ -12,6 +12,11 @@ use ignore::WalkBuilder;
 pub use self::repository::Repository;
 pub(crate) use self::state::is_linked_worktree;
 
+/// The top of the work tree around `folder`. `.git` is a file in a linked worktree or a submodule.
+pub(crate) fn top_of(folder: &Path) -> Option<&Path> {
+    folder.ancestors().find(|above| above.join(".git").exists())
+}
+
 /// Tells whether git's rules ignore a path from `folder`, given whether that is a folder too.
 pub(crate) fn ignores(folder: &Path) -> impl FnMut(&Path, bool) -> bool + Send + use<> {
     let mut rules = WalkBuilder::new(folder);

@@ -25,7 +25,7 @@ pub struct Repository {
 impl Repository {
     /// The repository whose work tree holds the store at `root`.
     pub fn around(root: &Path) -> Result<Self> {
-        let top = root.ancestors().find(|folder| folder.join(".git").exists());
+        let top = super::top_of(root);
         let found = top.and_then(|top| {
             let prefix = Address::below(top, root)?;
             Some(Self { top: top.to_owned(), prefix })

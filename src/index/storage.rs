@@ -15,7 +15,7 @@ use tantivy::directory::OwnedBytes;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::damaged;
-use crate::error::{IoContext, Result};
+use crate::error::{IoContext, Result, is_gone};
 use crate::seal;
 use crate::store::fault;
 
@@ -203,9 +203,7 @@ fn finish(mut file: File, bytes: &[u8], flush: Flush) -> io::Result<()> {
 
 fn unless_missing<T>(outcome: io::Result<T>) -> io::Result<Option<T>> {
     match outcome {
-        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
-            Ok(None)
-        }
+        Err(error) if is_gone(&error) => Ok(None),
         outcome => outcome.map(Some),
     }
 }

@@ -74,10 +74,7 @@ impl Ranking<'_> {
             by_folder.entry(file.address.parent().unwrap_or_default()).or_default().push(file)
         });
         let mut subfolders: BTreeMap<Address, BTreeSet<Address>> = BTreeMap::new();
-        for folder in by_folder
-            .keys()
-            .flat_map(|folder| std::iter::once(folder.clone()).chain(folder.ancestors()))
-        {
+        for folder in by_folder.keys().flat_map(|folder| folder.and_ancestors()) {
             folder.parent().into_iter().for_each(|parent| {
                 _ = subfolders.entry(parent).or_default().insert(folder.clone())
             });

@@ -5,9 +5,9 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
+use std::fs;
 use std::ops::RangeInclusive;
 use std::path::Path;
-use std::{fs, io};
 
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use serde::de::DeserializeOwned;
@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 
 use super::rules::{DoctorConfig, NoteType};
 use super::{CONFIG_FILE, Store};
-use crate::error::{Code, Error, Result};
+use crate::error::{Code, Error, Result, is_gone};
 use crate::markdown::{self, LineIndex, Lines};
 use crate::model::ModelSource;
 use crate::terms::Language;
@@ -255,11 +255,7 @@ pub(super) fn model_in_store(name: &str, store: &Store) -> Result<ModelSource> {
 /// A configuration file's text; empty if there is no such file.
 pub(super) fn read_text(path: &Path) -> Result<String> {
     match fs::metadata(path) {
-        Err(error)
-            if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) =>
-        {
-            Ok(String::new())
-        }
+        Err(error) if is_gone(&error) => Ok(String::new()),
         Ok(file) if !file.is_file() || file.len() > MAX_SETTINGS_KIB << 10 => {
             let why = format!("it is not a regular file of at most {MAX_SETTINGS_KIB} KiB");
             Err(invalid(path, why, "replace it"))

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use super::config::MAX_SETTINGS_KIB;
 use super::walk::IGNORE_FILES;
 use crate::error::{Code, Error, Result};
-use crate::git::is_linked_worktree;
+use crate::git::{is_linked_worktree, top_of};
 use crate::report::Reporter;
 use crate::uri::Address;
 
@@ -27,7 +27,7 @@ pub(super) struct Gate {
 impl Gate {
     /// Fails if the root cannot be entered. The rules of the folders above it apply too.
     pub fn open(root: &Path, reporter: &Reporter) -> Result<Self> {
-        let top = root.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(root);
+        let top = top_of(root).unwrap_or(root);
         let gate = Self { root: root.to_owned(), top: top.to_owned(), reporter: reporter.clone() };
         let mut folders = root.ancestors().take_while(|folder| folder.starts_with(top));
         match folders.find_map(|folder| Some((folder, gate.fault(folder)?))) {

@@ -136,7 +136,7 @@ impl Store {
     /// The type of the file or folder at `address`.
     #[doc(hidden)]
     pub fn type_of(&self, address: &Address) -> Type {
-        let mut folders = std::iter::once(address.clone()).chain(address.ancestors());
+        let mut folders = address.and_ancestors();
         if Area::of(address).is_some() {
             Type::Memory
         } else if folders.any(|folder| self.path(&folder).join(SKILL_FILE).is_file()) {

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::{CONFIG_FILE, Environment, openviking, privacy};
 use crate::error::{Code, Error, IoContext, Result};
-use crate::git::is_linked_worktree;
+use crate::git::{is_linked_worktree, top_of};
 
 /// Which store to open.
 #[derive(Clone, Debug)]
@@ -90,9 +90,8 @@ impl Location {
 
 /// The top of the git work tree around the current folder.
 pub(crate) fn work_tree(env: &Environment) -> Option<&Path> {
-    // `.git` is a file in a linked worktree or a submodule. A repository of dotfiles does not make
-    // the whole home folder the store of everything below it.
-    let top = env.cwd.ancestors().find(|folder| folder.join(".git").exists());
+    // A repository of dotfiles does not make the whole home folder the store of everything below it.
+    let top = top_of(&env.cwd);
     top.filter(|top| !is_too_wide(top, env))
 }
 

@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::files::is_sidecar;
 use super::resolve::is_reserved;
 use super::{Node, RootRule, Store, openviking};
+use crate::error::is_gone;
 use crate::uri::Address;
 
 /// The store's own ignore file. It outranks `.gitignore`, and its `!` lines let hidden folders in.
@@ -302,10 +303,10 @@ pub(crate) fn is_closed(folder: &Path) -> bool {
     folder.read_dir().is_err_and(|error| !means_absent(&error))
 }
 
-/// Whether an error says that nothing is there, and not only that it cannot be looked at.
+/// Whether an error says that nothing is there, or that nothing could have that name.
 pub(crate) fn means_absent(error: &io::Error) -> bool {
-    use io::ErrorKind::{InvalidFilename, InvalidInput, NotADirectory, NotFound};
-    matches!(error.kind(), NotFound | NotADirectory | InvalidFilename | InvalidInput)
+    is_gone(error)
+        || matches!(error.kind(), io::ErrorKind::InvalidFilename | io::ErrorKind::InvalidInput)
 }
 
 fn path_of(error: &ignore::Error) -> Option<&Path> {

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::warn;
 use crate::error::Result;
+use crate::git;
 use crate::hash::short_hash;
 use crate::store::layout::Id;
 use crate::store::{Environment, Location, Store, is_too_wide};
@@ -68,7 +69,7 @@ impl Place {
 /// What the personal store calls the project whose store is at `root`: its name, and a hash of its
 /// path that parts it from others of that name. A linked work tree counts as its main one.
 pub fn project_tag(root: &Path) -> String {
-    let top = root.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(root);
+    let top = git::top_of(root).unwrap_or(root);
     let main = main_work_tree(top).unwrap_or_else(|| top.to_owned());
     let name = main.file_name().and_then(|name| Id::from_name(name.to_str()?)).unwrap_or_default();
     let below = root.strip_prefix(top).unwrap_or(root);
