@@ -76,7 +76,10 @@ fn what_cannot_be_read_fails_the_export_and_the_last_one_stays() {
         assert_refused("not UTF-8");
         fs::remove_file(latin1).unwrap();
     }
+    // git leaves in place a file whose inode has changed since the index last saw it.
+    sandbox.git(&["update-index", "--refresh"]);
     sandbox.git(&["sparse-checkout", "set", "user"]);
+    assert!(!sandbox.path("d/a.md").exists());
     assert_refused("sparse");
     sandbox.text(&["export", &archive, "--scope", "user"]);
 }
