@@ -68,7 +68,8 @@ Register-ArgumentCompleter -Native -CommandName 'viking' -ScriptBlock {
             [CompletionResult]::new('commit-session', 'commit-session', [CompletionResultType]::ParameterValue, 'Archive a conversation, and remember what lasts of it')
             [CompletionResult]::new('session', 'session', [CompletionResultType]::ParameterValue, 'Build a conversation a turn at a time, and look at those there are')
             [CompletionResult]::new('remember', 'remember', [CompletionResultType]::ParameterValue, 'Store one memory')
-            [CompletionResult]::new('recall', 'recall', [CompletionResultType]::ParameterValue, 'List memories: the surest first, or with --term the most relevant, important and recent')
+            [CompletionResult]::new('recall', 'recall', [CompletionResultType]::ParameterValue, 'List memories: the most trusted first, or with --term the most relevant, important and recent')
+            [CompletionResult]::new('reflect', 'reflect', [CompletionResultType]::ParameterValue, 'Have a language model distil conversations into memories, and tidy those')
             [CompletionResult]::new('forget', 'forget', [CompletionResultType]::ParameterValue, 'Remove a memory with its history, and say where its words still stand')
             [CompletionResult]::new('memory', 'memory', [CompletionResultType]::ParameterValue, 'Review candidate memories and conflicts, and share personal ones')
             [CompletionResult]::new('skill', 'skill', [CompletionResultType]::ParameterValue, 'Add, list, show and remove agent skills: folders with a SKILL.md')
@@ -702,10 +703,13 @@ Register-ArgumentCompleter -Native -CommandName 'viking' -ScriptBlock {
             [CompletionResult]::new('--confidence', '--confidence', [CompletionResultType]::ParameterName, 'How sure it is, from 0 to 1 [default: 1]')
             [CompletionResult]::new('--importance', '--importance', [CompletionResultType]::ParameterName, 'How much it matters, from 0 to 1 [default: 0.7 for profile and preferences, else 0.5]')
             [CompletionResult]::new('--tag', '--tag', [CompletionResultType]::ParameterName, 'A tag; may be repeated')
+            [CompletionResult]::new('--anchor', '--anchor', [CompletionResultType]::ParameterName, 'Mark it stale once this file, definition or section changes; may be repeated')
+            [CompletionResult]::new('--supersedes', '--supersedes', [CompletionResultType]::ParameterName, 'Retire this memory, whose category is then the default')
             [CompletionResult]::new('--root', '--root', [CompletionResultType]::ParameterName, 'The store''s folder [default: the nearest with a viking.toml, else the git work tree, else the current one] [env: VIKING_ROOT]')
             [CompletionResult]::new('--user', '--user', [CompletionResultType]::ParameterName, 'Whose memories and sessions are yours [default: from your config, git or your login] [env: VIKING_USER]')
             [CompletionResult]::new('--agent', '--agent', [CompletionResultType]::ParameterName, 'Use this agent''s memories and skills, under agent/ID/')
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--everywhere', '--everywhere', [CompletionResultType]::ParameterName, 'Make it hold in every project. A new memory then goes to your personal store')
             [CompletionResult]::new('--candidate', '--candidate', [CompletionResultType]::ParameterName, 'Queue it for review, and leave any active value as it is')
             [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Say what would be done, and change nothing')
             [CompletionResult]::new('--personal', '--personal', [CompletionResultType]::ParameterName, 'Use your personal store')
@@ -740,6 +744,28 @@ Register-ArgumentCompleter -Native -CommandName 'viking' -ScriptBlock {
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
             break
         }
+        'viking;reflect' {
+            [CompletionResult]::new('--answer', '--answer', [CompletionResultType]::ParameterName, 'Take the answer to that batch, or - for standard input')
+            [CompletionResult]::new('-n', '-n', [CompletionResultType]::ParameterName, 'The most results to list')
+            [CompletionResult]::new('--limit', '--limit', [CompletionResultType]::ParameterName, 'The most results to list')
+            [CompletionResult]::new('--fields', '--fields', [CompletionResultType]::ParameterName, 'Print only these fields of each result: tab-separated, or in the JSON')
+            [CompletionResult]::new('--root', '--root', [CompletionResultType]::ParameterName, 'The store''s folder [default: the nearest with a viking.toml, else the git work tree, else the current one] [env: VIKING_ROOT]')
+            [CompletionResult]::new('--user', '--user', [CompletionResultType]::ParameterName, 'Whose memories and sessions are yours [default: from your config, git or your login] [env: VIKING_USER]')
+            [CompletionResult]::new('--agent', '--agent', [CompletionResultType]::ParameterName, 'Use this agent''s memories and skills, under agent/ID/')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'List the work, or say what --answer or --undo would do, and change nothing')
+            [CompletionResult]::new('--print-prompt', '--print-prompt', [CompletionResultType]::ParameterName, 'Print the next batch for an agent to answer; nothing if there is none')
+            [CompletionResult]::new('--undo', '--undo', [CompletionResultType]::ParameterName, 'Put back what the latest run or answer changed')
+            [CompletionResult]::new('--personal', '--personal', [CompletionResultType]::ParameterName, 'Use your personal store')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON object')
+            [CompletionResult]::new('--offline', '--offline', [CompletionResultType]::ParameterName, 'Never use the network')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print no progress, hints or warnings')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print no progress, hints or warnings')
+            [CompletionResult]::new('--debug', '--debug', [CompletionResultType]::ParameterName, 'Say on standard error why a file was skipped, a cache rebuilt or a hook silent [env: VIKING_DEBUG]')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            break
+        }
         'viking;forget' {
             [CompletionResult]::new('--root', '--root', [CompletionResultType]::ParameterName, 'The store''s folder [default: the nearest with a viking.toml, else the git work tree, else the current one] [env: VIKING_ROOT]')
             [CompletionResult]::new('--user', '--user', [CompletionResultType]::ParameterName, 'Whose memories and sessions are yours [default: from your config, git or your login] [env: VIKING_USER]')
@@ -771,12 +797,33 @@ Register-ArgumentCompleter -Native -CommandName 'viking' -ScriptBlock {
             [CompletionResult]::new('--debug', '--debug', [CompletionResultType]::ParameterName, 'Say on standard error why a file was skipped, a cache rebuilt or a hook silent [env: VIKING_DEBUG]')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('review', 'review', [CompletionResultType]::ParameterValue, 'Go through all that waits for a decision, with the evidence beside each item')
             [CompletionResult]::new('pending', 'pending', [CompletionResultType]::ParameterValue, 'List the candidates that wait for review')
             [CompletionResult]::new('conflicts', 'conflicts', [CompletionResultType]::ParameterValue, 'List values that may contradict an active memory, each with that memory')
             [CompletionResult]::new('promote', 'promote', [CompletionResultType]::ParameterValue, 'Make candidates active, superseding what they contradict')
             [CompletionResult]::new('reject', 'reject', [CompletionResultType]::ParameterValue, 'Drop candidates, so that they are not proposed again')
+            [CompletionResult]::new('confirm', 'confirm', [CompletionResultType]::ParameterValue, 'Say that active memories hold, which raises their rank and renews their anchors')
+            [CompletionResult]::new('retire', 'retire', [CompletionResultType]::ParameterValue, 'Move active memories that no longer hold to their history')
             [CompletionResult]::new('share', 'share', [CompletionResultType]::ParameterValue, 'Move memories from your personal store into this one, where the team can see them')
             [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
+            break
+        }
+        'viking;memory;review' {
+            [CompletionResult]::new('-n', '-n', [CompletionResultType]::ParameterName, 'The most to print')
+            [CompletionResult]::new('--limit', '--limit', [CompletionResultType]::ParameterName, 'The most to print')
+            [CompletionResult]::new('--fields', '--fields', [CompletionResultType]::ParameterName, 'Print only these fields of each result: tab-separated, or in the JSON')
+            [CompletionResult]::new('--root', '--root', [CompletionResultType]::ParameterName, 'The store''s folder [default: the nearest with a viking.toml, else the git work tree, else the current one] [env: VIKING_ROOT]')
+            [CompletionResult]::new('--user', '--user', [CompletionResultType]::ParameterName, 'Whose memories and sessions are yours [default: from your config, git or your login] [env: VIKING_USER]')
+            [CompletionResult]::new('--agent', '--agent', [CompletionResultType]::ParameterName, 'Use this agent''s memories and skills, under agent/ID/')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--personal', '--personal', [CompletionResultType]::ParameterName, 'Use your personal store')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON object')
+            [CompletionResult]::new('--offline', '--offline', [CompletionResultType]::ParameterName, 'Never use the network')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print no progress, hints or warnings')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print no progress, hints or warnings')
+            [CompletionResult]::new('--debug', '--debug', [CompletionResultType]::ParameterName, 'Say on standard error why a file was skipped, a cache rebuilt or a hook silent [env: VIKING_DEBUG]')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
             break
         }
         'viking;memory;pending' {
@@ -848,7 +895,40 @@ Register-ArgumentCompleter -Native -CommandName 'viking' -ScriptBlock {
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
             break
         }
+        'viking;memory;confirm' {
+            [CompletionResult]::new('--root', '--root', [CompletionResultType]::ParameterName, 'The store''s folder [default: the nearest with a viking.toml, else the git work tree, else the current one] [env: VIKING_ROOT]')
+            [CompletionResult]::new('--user', '--user', [CompletionResultType]::ParameterName, 'Whose memories and sessions are yours [default: from your config, git or your login] [env: VIKING_USER]')
+            [CompletionResult]::new('--agent', '--agent', [CompletionResultType]::ParameterName, 'Use this agent''s memories and skills, under agent/ID/')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Say what would be done, and change nothing')
+            [CompletionResult]::new('--personal', '--personal', [CompletionResultType]::ParameterName, 'Use your personal store')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON object')
+            [CompletionResult]::new('--offline', '--offline', [CompletionResultType]::ParameterName, 'Never use the network')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print no progress, hints or warnings')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print no progress, hints or warnings')
+            [CompletionResult]::new('--debug', '--debug', [CompletionResultType]::ParameterName, 'Say on standard error why a file was skipped, a cache rebuilt or a hook silent [env: VIKING_DEBUG]')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'viking;memory;retire' {
+            [CompletionResult]::new('--root', '--root', [CompletionResultType]::ParameterName, 'The store''s folder [default: the nearest with a viking.toml, else the git work tree, else the current one] [env: VIKING_ROOT]')
+            [CompletionResult]::new('--user', '--user', [CompletionResultType]::ParameterName, 'Whose memories and sessions are yours [default: from your config, git or your login] [env: VIKING_USER]')
+            [CompletionResult]::new('--agent', '--agent', [CompletionResultType]::ParameterName, 'Use this agent''s memories and skills, under agent/ID/')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Say what would be done, and change nothing')
+            [CompletionResult]::new('--personal', '--personal', [CompletionResultType]::ParameterName, 'Use your personal store')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON object')
+            [CompletionResult]::new('--offline', '--offline', [CompletionResultType]::ParameterName, 'Never use the network')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print no progress, hints or warnings')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print no progress, hints or warnings')
+            [CompletionResult]::new('--debug', '--debug', [CompletionResultType]::ParameterName, 'Say on standard error why a file was skipped, a cache rebuilt or a hook silent [env: VIKING_DEBUG]')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
         'viking;memory;share' {
+            [CompletionResult]::new('--to', '--to', [CompletionResultType]::ParameterName, 'Move nothing, and print the diff that adds them to this file')
             [CompletionResult]::new('--root', '--root', [CompletionResultType]::ParameterName, 'The store''s folder [default: the nearest with a viking.toml, else the git work tree, else the current one] [env: VIKING_ROOT]')
             [CompletionResult]::new('--user', '--user', [CompletionResultType]::ParameterName, 'Whose memories and sessions are yours [default: from your config, git or your login] [env: VIKING_USER]')
             [CompletionResult]::new('--agent', '--agent', [CompletionResultType]::ParameterName, 'Use this agent''s memories and skills, under agent/ID/')
@@ -865,12 +945,18 @@ Register-ArgumentCompleter -Native -CommandName 'viking' -ScriptBlock {
             break
         }
         'viking;memory;help' {
+            [CompletionResult]::new('review', 'review', [CompletionResultType]::ParameterValue, 'Go through all that waits for a decision, with the evidence beside each item')
             [CompletionResult]::new('pending', 'pending', [CompletionResultType]::ParameterValue, 'List the candidates that wait for review')
             [CompletionResult]::new('conflicts', 'conflicts', [CompletionResultType]::ParameterValue, 'List values that may contradict an active memory, each with that memory')
             [CompletionResult]::new('promote', 'promote', [CompletionResultType]::ParameterValue, 'Make candidates active, superseding what they contradict')
             [CompletionResult]::new('reject', 'reject', [CompletionResultType]::ParameterValue, 'Drop candidates, so that they are not proposed again')
+            [CompletionResult]::new('confirm', 'confirm', [CompletionResultType]::ParameterValue, 'Say that active memories hold, which raises their rank and renews their anchors')
+            [CompletionResult]::new('retire', 'retire', [CompletionResultType]::ParameterValue, 'Move active memories that no longer hold to their history')
             [CompletionResult]::new('share', 'share', [CompletionResultType]::ParameterValue, 'Move memories from your personal store into this one, where the team can see them')
             [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
+            break
+        }
+        'viking;memory;help;review' {
             break
         }
         'viking;memory;help;pending' {
@@ -883,6 +969,12 @@ Register-ArgumentCompleter -Native -CommandName 'viking' -ScriptBlock {
             break
         }
         'viking;memory;help;reject' {
+            break
+        }
+        'viking;memory;help;confirm' {
+            break
+        }
+        'viking;memory;help;retire' {
             break
         }
         'viking;memory;help;share' {
@@ -1129,6 +1221,7 @@ Register-ArgumentCompleter -Native -CommandName 'viking' -ScriptBlock {
             [CompletionResult]::new('--remove', '--remove', [CompletionResultType]::ParameterName, 'Take viking out again, and leave the rest as it is')
             [CompletionResult]::new('--print', '--print', [CompletionResultType]::ParameterName, 'Print what would be added, and change nothing')
             [CompletionResult]::new('--shared', '--shared', [CompletionResultType]::ParameterName, 'Use the settings that the team shares through git, where the agent also has personal ones')
+            [CompletionResult]::new('--reflect', '--reflect', [CompletionResultType]::ParameterName, 'Have the agent''s own model distil memories in the background, under a daily cap on tokens')
             [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Say what would be done, and change nothing')
             [CompletionResult]::new('--personal', '--personal', [CompletionResultType]::ParameterName, 'Use your personal store')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON object')
@@ -1143,6 +1236,7 @@ Register-ArgumentCompleter -Native -CommandName 'viking' -ScriptBlock {
         'viking;hook' {
             [CompletionResult]::new('--budget', '--budget', [CompletionResultType]::ParameterName, 'The most tokens to inject at a time. Clients cut what is over about 2,400')
             [CompletionResult]::new('--deadline', '--deadline', [CompletionResultType]::ParameterName, 'Give up after this long, and go on in the background [default: 3000; 800 at the end]')
+            [CompletionResult]::new('--reflect', '--reflect', [CompletionResultType]::ParameterName, 'Have this client''s own model reflect on conversations that are over, in the background')
             [CompletionResult]::new('--background', '--background', [CompletionResultType]::ParameterName, 'Do what a handler left. The value is the conversation that has just begun, if one has')
             [CompletionResult]::new('--root', '--root', [CompletionResultType]::ParameterName, 'The store''s folder [default: the nearest with a viking.toml, else the git work tree, else the current one] [env: VIKING_ROOT]')
             [CompletionResult]::new('--user', '--user', [CompletionResultType]::ParameterName, 'Whose memories and sessions are yours [default: from your config, git or your login] [env: VIKING_USER]')
@@ -1150,6 +1244,7 @@ Register-ArgumentCompleter -Native -CommandName 'viking' -ScriptBlock {
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
             [CompletionResult]::new('--shared', '--shared', [CompletionResultType]::ParameterName, 'Record in the project''s store, where git can publish it')
             [CompletionResult]::new('--retry', '--retry', [CompletionResultType]::ParameterName, 'Read no event; finish every capture that is waiting or has failed')
+            [CompletionResult]::new('--at-break', '--at-break', [CompletionResultType]::ParameterName, 'With --background: the event was at the start or the end of a conversation')
             [CompletionResult]::new('--personal', '--personal', [CompletionResultType]::ParameterName, 'Use your personal store')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON object')
             [CompletionResult]::new('--offline', '--offline', [CompletionResultType]::ParameterName, 'Never use the network')
@@ -1165,6 +1260,7 @@ Register-ArgumentCompleter -Native -CommandName 'viking' -ScriptBlock {
             [CompletionResult]::new('--allow-read', '--allow-read', [CompletionResultType]::ParameterName, 'Let tools read files in this folder outside the store; may be repeated')
             [CompletionResult]::new('--allow-host', '--allow-host', [CompletionResultType]::ParameterName, 'Accept requests that name this host; may be repeated')
             [CompletionResult]::new('--allow-origin', '--allow-origin', [CompletionResultType]::ParameterName, 'Accept requests from web pages of this origin; may be repeated')
+            [CompletionResult]::new('--reflect', '--reflect', [CompletionResultType]::ParameterName, 'On starting, have this client''s own model reflect on the store in the background')
             [CompletionResult]::new('--root', '--root', [CompletionResultType]::ParameterName, 'The store''s folder [default: the nearest with a viking.toml, else the git work tree, else the current one] [env: VIKING_ROOT]')
             [CompletionResult]::new('--user', '--user', [CompletionResultType]::ParameterName, 'Whose memories and sessions are yours [default: from your config, git or your login] [env: VIKING_USER]')
             [CompletionResult]::new('--agent', '--agent', [CompletionResultType]::ParameterName, 'Use this agent''s memories and skills, under agent/ID/')
@@ -1250,7 +1346,8 @@ Register-ArgumentCompleter -Native -CommandName 'viking' -ScriptBlock {
             [CompletionResult]::new('commit-session', 'commit-session', [CompletionResultType]::ParameterValue, 'Archive a conversation, and remember what lasts of it')
             [CompletionResult]::new('session', 'session', [CompletionResultType]::ParameterValue, 'Build a conversation a turn at a time, and look at those there are')
             [CompletionResult]::new('remember', 'remember', [CompletionResultType]::ParameterValue, 'Store one memory')
-            [CompletionResult]::new('recall', 'recall', [CompletionResultType]::ParameterValue, 'List memories: the surest first, or with --term the most relevant, important and recent')
+            [CompletionResult]::new('recall', 'recall', [CompletionResultType]::ParameterValue, 'List memories: the most trusted first, or with --term the most relevant, important and recent')
+            [CompletionResult]::new('reflect', 'reflect', [CompletionResultType]::ParameterValue, 'Have a language model distil conversations into memories, and tidy those')
             [CompletionResult]::new('forget', 'forget', [CompletionResultType]::ParameterValue, 'Remove a memory with its history, and say where its words still stand')
             [CompletionResult]::new('memory', 'memory', [CompletionResultType]::ParameterValue, 'Review candidate memories and conflicts, and share personal ones')
             [CompletionResult]::new('skill', 'skill', [CompletionResultType]::ParameterValue, 'Add, list, show and remove agent skills: folders with a SKILL.md')
@@ -1357,15 +1454,24 @@ Register-ArgumentCompleter -Native -CommandName 'viking' -ScriptBlock {
         'viking;help;recall' {
             break
         }
+        'viking;help;reflect' {
+            break
+        }
         'viking;help;forget' {
             break
         }
         'viking;help;memory' {
+            [CompletionResult]::new('review', 'review', [CompletionResultType]::ParameterValue, 'Go through all that waits for a decision, with the evidence beside each item')
             [CompletionResult]::new('pending', 'pending', [CompletionResultType]::ParameterValue, 'List the candidates that wait for review')
             [CompletionResult]::new('conflicts', 'conflicts', [CompletionResultType]::ParameterValue, 'List values that may contradict an active memory, each with that memory')
             [CompletionResult]::new('promote', 'promote', [CompletionResultType]::ParameterValue, 'Make candidates active, superseding what they contradict')
             [CompletionResult]::new('reject', 'reject', [CompletionResultType]::ParameterValue, 'Drop candidates, so that they are not proposed again')
+            [CompletionResult]::new('confirm', 'confirm', [CompletionResultType]::ParameterValue, 'Say that active memories hold, which raises their rank and renews their anchors')
+            [CompletionResult]::new('retire', 'retire', [CompletionResultType]::ParameterValue, 'Move active memories that no longer hold to their history')
             [CompletionResult]::new('share', 'share', [CompletionResultType]::ParameterValue, 'Move memories from your personal store into this one, where the team can see them')
+            break
+        }
+        'viking;help;memory;review' {
             break
         }
         'viking;help;memory;pending' {
@@ -1378,6 +1484,12 @@ Register-ArgumentCompleter -Native -CommandName 'viking' -ScriptBlock {
             break
         }
         'viking;help;memory;reject' {
+            break
+        }
+        'viking;help;memory;confirm' {
+            break
+        }
+        'viking;help;memory;retire' {
             break
         }
         'viking;help;memory;share' {

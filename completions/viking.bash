@@ -114,6 +114,9 @@ _viking() {
             viking,recall)
                 cmd="viking__subcmd__recall"
                 ;;
+            viking,reflect)
+                cmd="viking__subcmd__reflect"
+                ;;
             viking,remember)
                 cmd="viking__subcmd__remember"
                 ;;
@@ -234,6 +237,9 @@ _viking() {
             viking__subcmd__help,recall)
                 cmd="viking__subcmd__help__subcmd__recall"
                 ;;
+            viking__subcmd__help,reflect)
+                cmd="viking__subcmd__help__subcmd__reflect"
+                ;;
             viking__subcmd__help,remember)
                 cmd="viking__subcmd__help__subcmd__remember"
                 ;;
@@ -270,6 +276,9 @@ _viking() {
             viking__subcmd__help,write)
                 cmd="viking__subcmd__help__subcmd__write"
                 ;;
+            viking__subcmd__help__subcmd__memory,confirm)
+                cmd="viking__subcmd__help__subcmd__memory__subcmd__confirm"
+                ;;
             viking__subcmd__help__subcmd__memory,conflicts)
                 cmd="viking__subcmd__help__subcmd__memory__subcmd__conflicts"
                 ;;
@@ -281,6 +290,12 @@ _viking() {
                 ;;
             viking__subcmd__help__subcmd__memory,reject)
                 cmd="viking__subcmd__help__subcmd__memory__subcmd__reject"
+                ;;
+            viking__subcmd__help__subcmd__memory,retire)
+                cmd="viking__subcmd__help__subcmd__memory__subcmd__retire"
+                ;;
+            viking__subcmd__help__subcmd__memory,review)
+                cmd="viking__subcmd__help__subcmd__memory__subcmd__review"
                 ;;
             viking__subcmd__help__subcmd__memory,share)
                 cmd="viking__subcmd__help__subcmd__memory__subcmd__share"
@@ -309,6 +324,9 @@ _viking() {
             viking__subcmd__help__subcmd__skill,show)
                 cmd="viking__subcmd__help__subcmd__skill__subcmd__show"
                 ;;
+            viking__subcmd__memory,confirm)
+                cmd="viking__subcmd__memory__subcmd__confirm"
+                ;;
             viking__subcmd__memory,conflicts)
                 cmd="viking__subcmd__memory__subcmd__conflicts"
                 ;;
@@ -324,8 +342,17 @@ _viking() {
             viking__subcmd__memory,reject)
                 cmd="viking__subcmd__memory__subcmd__reject"
                 ;;
+            viking__subcmd__memory,retire)
+                cmd="viking__subcmd__memory__subcmd__retire"
+                ;;
+            viking__subcmd__memory,review)
+                cmd="viking__subcmd__memory__subcmd__review"
+                ;;
             viking__subcmd__memory,share)
                 cmd="viking__subcmd__memory__subcmd__share"
+                ;;
+            viking__subcmd__memory__subcmd__help,confirm)
+                cmd="viking__subcmd__memory__subcmd__help__subcmd__confirm"
                 ;;
             viking__subcmd__memory__subcmd__help,conflicts)
                 cmd="viking__subcmd__memory__subcmd__help__subcmd__conflicts"
@@ -341,6 +368,12 @@ _viking() {
                 ;;
             viking__subcmd__memory__subcmd__help,reject)
                 cmd="viking__subcmd__memory__subcmd__help__subcmd__reject"
+                ;;
+            viking__subcmd__memory__subcmd__help,retire)
+                cmd="viking__subcmd__memory__subcmd__help__subcmd__retire"
+                ;;
+            viking__subcmd__memory__subcmd__help,review)
+                cmd="viking__subcmd__memory__subcmd__help__subcmd__review"
                 ;;
             viking__subcmd__memory__subcmd__help,share)
                 cmd="viking__subcmd__memory__subcmd__help__subcmd__share"
@@ -412,7 +445,7 @@ _viking() {
 
     case "${cmd}" in
         viking)
-            opts="-q -h -V --root --personal --json --offline --user --agent --quiet --debug --color --help --version ls tree find grep read abstract overview links write new mv rm link unlink add import export search context eval commit-session session remember recall forget memory skill init index summarize status doctor watch setup hook mcp completions complete generate help"
+            opts="-q -h -V --root --personal --json --offline --user --agent --quiet --debug --color --help --version ls tree find grep read abstract overview links write new mv rm link unlink add import export search context eval commit-session session remember recall reflect forget memory skill init index summarize status doctor watch setup hook mcp completions complete generate help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1156,7 +1189,7 @@ _viking() {
             return 0
             ;;
         viking__subcmd__help)
-            opts="ls tree find grep read abstract overview links write new mv rm link unlink add import export search context eval commit-session session remember recall forget memory skill init index summarize status doctor watch setup hook mcp completions complete generate help"
+            opts="ls tree find grep read abstract overview links write new mv rm link unlink add import export search context eval commit-session session remember recall reflect forget memory skill init index summarize status doctor watch setup hook mcp completions complete generate help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1478,8 +1511,22 @@ _viking() {
             return 0
             ;;
         viking__subcmd__help__subcmd__memory)
-            opts="pending conflicts promote reject share"
+            opts="review pending conflicts promote reject confirm retire share"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        viking__subcmd__help__subcmd__memory__subcmd__confirm)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
@@ -1534,6 +1581,34 @@ _viking() {
             return 0
             ;;
         viking__subcmd__help__subcmd__memory__subcmd__reject)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        viking__subcmd__help__subcmd__memory__subcmd__retire)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        viking__subcmd__help__subcmd__memory__subcmd__review)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -1618,6 +1693,20 @@ _viking() {
             return 0
             ;;
         viking__subcmd__help__subcmd__recall)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        viking__subcmd__help__subcmd__reflect)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -1912,7 +2001,7 @@ _viking() {
             return 0
             ;;
         viking__subcmd__hook)
-            opts="-q -h --shared --budget --deadline --retry --background --root --personal --json --offline --user --agent --quiet --debug --color --help"
+            opts="-q -h --shared --budget --deadline --reflect --retry --background --at-break --root --personal --json --offline --user --agent --quiet --debug --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1923,6 +2012,10 @@ _viking() {
                     return 0
                     ;;
                 --deadline)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --reflect)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -2214,7 +2307,7 @@ _viking() {
             return 0
             ;;
         viking__subcmd__mcp)
-            opts="-q -h --http --read-only --allow-read --allow-fetch --allow-host --allow-origin --root --personal --json --offline --user --agent --quiet --debug --color --help"
+            opts="-q -h --http --read-only --allow-read --allow-fetch --allow-host --allow-origin --reflect --root --personal --json --offline --user --agent --quiet --debug --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2233,6 +2326,10 @@ _viking() {
                     return 0
                     ;;
                 --allow-origin)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --reflect)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -2260,8 +2357,38 @@ _viking() {
             return 0
             ;;
         viking__subcmd__memory)
-            opts="-q -h --root --personal --json --offline --user --agent --quiet --debug --color --help pending conflicts promote reject share help"
+            opts="-q -h --root --personal --json --offline --user --agent --quiet --debug --color --help review pending conflicts promote reject confirm retire share help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --root)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --user)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --agent)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        viking__subcmd__memory__subcmd__confirm)
+            opts="-q -h --dry-run --root --personal --json --offline --user --agent --quiet --debug --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
@@ -2332,8 +2459,22 @@ _viking() {
             return 0
             ;;
         viking__subcmd__memory__subcmd__help)
-            opts="pending conflicts promote reject share help"
+            opts="review pending conflicts promote reject confirm retire share help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        viking__subcmd__memory__subcmd__help__subcmd__confirm)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
@@ -2402,6 +2543,34 @@ _viking() {
             return 0
             ;;
         viking__subcmd__memory__subcmd__help__subcmd__reject)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        viking__subcmd__memory__subcmd__help__subcmd__retire)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        viking__subcmd__memory__subcmd__help__subcmd__review)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -2531,13 +2700,89 @@ _viking() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
-        viking__subcmd__memory__subcmd__share)
+        viking__subcmd__memory__subcmd__retire)
             opts="-q -h --dry-run --root --personal --json --offline --user --agent --quiet --debug --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --root)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --user)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --agent)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        viking__subcmd__memory__subcmd__review)
+            opts="-n -q -h --limit --fields --root --personal --json --offline --user --agent --quiet --debug --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --limit)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -n)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --fields)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --root)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --user)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --agent)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        viking__subcmd__memory__subcmd__share)
+            opts="-q -h --to --dry-run --root --personal --json --offline --user --agent --quiet --debug --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --to)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --root)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -2763,8 +3008,54 @@ _viking() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        viking__subcmd__reflect)
+            opts="-n -q -h --dry-run --print-prompt --answer --undo --limit --fields --root --personal --json --offline --user --agent --quiet --debug --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --answer)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --limit)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -n)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --fields)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --root)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --user)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --agent)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         viking__subcmd__remember)
-            opts="-q -h --category --source --confidence --importance --tag --candidate --dry-run --root --personal --json --offline --user --agent --quiet --debug --color --help"
+            opts="-q -h --category --source --confidence --importance --tag --anchor --supersedes --everywhere --candidate --dry-run --root --personal --json --offline --user --agent --quiet --debug --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2787,6 +3078,14 @@ _viking() {
                     return 0
                     ;;
                 --tag)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --anchor)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --supersedes)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -3212,7 +3511,7 @@ _viking() {
             return 0
             ;;
         viking__subcmd__setup)
-            opts="-q -h --remove --print --shared --record --dry-run --root --personal --json --offline --user --agent --quiet --debug --color --help claude codex opencode cursor zed git"
+            opts="-q -h --remove --print --shared --record --reflect --dry-run --root --personal --json --offline --user --agent --quiet --debug --color --help claude codex opencode cursor zed git"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0

@@ -77,6 +77,8 @@ pub mod memory;
 pub mod model;
 mod process;
 #[doc(hidden)]
+pub mod reflect;
+#[doc(hidden)]
 pub mod report;
 #[doc(hidden)]
 pub mod retrieve;
@@ -86,8 +88,10 @@ pub mod searcher;
 mod secrets;
 #[doc(hidden)]
 pub mod session;
+mod shelf;
 #[doc(hidden)]
 pub mod skill;
+mod statement;
 #[doc(hidden)]
 pub mod store;
 mod terms;

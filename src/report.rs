@@ -25,6 +25,8 @@ pub enum Task {
     Embed,
     /// Summarising with a language model, counted in files and folders.
     Summarize,
+    /// Reflecting with a language model, counted in tasks.
+    Reflect,
     /// Fetching a URL, counted in bytes.
     Fetch,
     /// Reading and converting what is being added, counted in files.

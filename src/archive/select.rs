@@ -14,7 +14,7 @@ use crate::store::marks::memories_folders;
 use crate::store::walk::{Found, IGNORE_FILES, SkipReason};
 use crate::store::{Node, Store, is_reserved};
 use crate::uri::Address;
-use crate::{edit, memory, session};
+use crate::{edit, session, shelf};
 
 #[derive(Default)]
 pub(super) struct Selection {
@@ -107,7 +107,7 @@ impl Selection {
         self.files.extend(kind.is_file().then(|| place.clone()));
         let mut folders = Vec::from_iter(kind.is_dir().then(|| place.clone()));
         while let Some(folder) = folders.pop() {
-            let (hidden, logs) = (memory::hidden_folders(&folder), session::turn_logs_in(&folder));
+            let (hidden, logs) = (shelf::hidden_folders(&folder), session::turn_logs_in(&folder));
             for Node { address, is_dir } in entries(store, &folder)? {
                 let is_shown = !address.name().starts_with('.');
                 if is_dir && logs.as_ref() == Some(&address) {

@@ -10,6 +10,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::Page;
 use crate::error::Result;
 use crate::layers::{Layers, Source};
+use crate::shelf::Assessor;
 use crate::store::filter::Filter;
 use crate::store::origins::Annotations;
 use crate::store::{Node, Store};
@@ -172,7 +173,12 @@ fn describe(store: &Store, page: Page<Node>) -> Page<Entry> {
             tokens: card.tokens,
         }
     };
-    Page { results: page.results.into_par_iter().map(entry).collect(), truncated: page.truncated }
+    let mut results: Vec<Entry> = page.results.into_par_iter().map(entry).collect();
+    let assessor = Assessor::of(store);
+    for entry in &mut results {
+        entry.summary = assessor.at(0, &entry.address).mark(std::mem::take(&mut entry.summary));
+    }
+    Page { results, truncated: page.truncated }
 }
 
 /// The URIs that begin with `start` and go one name further. A folder's ends in a slash. They keep

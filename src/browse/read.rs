@@ -7,6 +7,7 @@ use crate::code::{Language, Outline};
 use crate::error::{Code, Error, Result};
 use crate::layers::{Layer, Layers, Source, Summary};
 use crate::markdown::{LineIndex, Lines, conflict};
+use crate::shelf::Assessor;
 use crate::store::files::Note;
 use crate::store::{Node, Store};
 use crate::tokens;
@@ -58,6 +59,9 @@ pub fn read(store: &Store, argument: &str, layer: Layer, part: &Part) -> Result<
     Transaction::recover(store);
     let (node, named_part) = locate(store, argument)?;
     let part = if *part == Part::Whole { &named_part } else { part };
+    if let Some(caveat) = Assessor::of(store).at(0, &node.address).caveat {
+        store.reporter().warn(format!("{} is {caveat}", store.show(&node.address)));
+    }
     let summary = |layer, Summary { text, source }| {
         Ok(Reading {
             address: node.address.clone(),

@@ -4,19 +4,14 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 use viking::session::{self, Commit, Committed, Extractor, Input, SessionId, Status, Transcript};
-use viking::{Error, Result, Store, markdown};
+use viking::{Error, Result, Store};
 
 use super::changes::DryRun;
-use super::global::read_stdin;
-use super::memory::{render_decision, report_redactions};
+use super::global::{read_answer, read_stdin};
+use super::memory::{DECISION_FIELDS, render_decision, report_redactions};
 use super::output::Fields;
 use super::text::{PATH, Text, count};
 use super::{App, Outcome};
-
-/// An answer lists at most a few hundred short memories.
-const MAX_ANSWER_MB: u64 = 4;
-/// The fields of a decision.
-const FIELDS: [&str; 7] = ["action", "category", "path", "uri", "text", "reason", "turn"];
 
 /// Archive a conversation, and remember what lasts of it
 ///
@@ -81,7 +76,7 @@ enum Who {
 
 impl Args {
     pub fn run(self, app: &App) -> Result<Outcome> {
-        self.fields.require_among(&FIELDS)?;
+        self.fields.require_among(&DECISION_FIELDS)?;
         let store = app.store()?;
         let is_stdin =
             |path: &Option<PathBuf>| path.as_ref().is_some_and(|path| path.as_os_str() == "-");
@@ -92,12 +87,7 @@ impl Args {
             ));
         }
         let extractor = match (&self.memories, self.extractor) {
-            (Some(_), _) if is_stdin(&self.memories) => {
-                Extractor::Answer(markdown::decode(&read_stdin(MAX_ANSWER_MB)?))
-            }
-            (Some(path), _) => {
-                Extractor::Answer(markdown::decode(&session::read_bounded(path, MAX_ANSWER_MB)?))
-            }
+            (Some(path), _) => Extractor::Answer(read_answer(path)?),
             (None, Some(Who::Builtin)) => Extractor::Builtin,
             (None, Some(Who::Llm)) => Extractor::Llm,
             (None, Some(Who::None)) => Extractor::None,

@@ -40,6 +40,7 @@ pub fn render(text: &mut Text, store: &Store, explanation: &Explanation) {
             Reason::Outranked => "far behind the best",
             Reason::Repeat => "repeats what is shown",
             Reason::OverBudget => "does not fit the budget",
+            Reason::Withheld => "waits for review",
             Reason::Forgotten => "behind a forgotten memory",
         };
         text.plain(format_args!("  {:.3}  ", left.score))

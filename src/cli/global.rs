@@ -1,7 +1,7 @@
 //! The flags that every command takes, and the store and output that they lead to.
 
 use std::io::Read;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::ColorChoice;
 use viking::store::layout::Id;
@@ -112,6 +112,18 @@ pub fn read_stdin(limit_mb: u64) -> Result<Vec<u8>> {
         ));
     }
     Ok(bytes)
+}
+
+/// A model's answer, from a file or with `-` from standard input.
+pub fn read_answer(path: &Path) -> Result<String> {
+    /// An answer lists at most a few hundred short memories.
+    const LIMIT_MB: u64 = 4;
+    let bytes = if path == "-" {
+        read_stdin(LIMIT_MB)
+    } else {
+        viking::session::read_bounded(path, LIMIT_MB)
+    };
+    Ok(markdown::decode(&bytes?))
 }
 
 /// An argument that is text, or `-` for the text on standard input.

@@ -12,6 +12,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::json;
 use viking::agents::hook::{self, Event, Kind, Options, ledger};
+use viking::agents::setup::Client;
 use viking::browse::Page;
 use viking::{Error, Result};
 
@@ -43,24 +44,33 @@ pub struct Args {
     /// Give up after this long, and go on in the background [default: 3000; 800 at the end]
     #[arg(long, value_name = "MILLISECONDS", value_parser = between::<1, 600_000>)]
     deadline: Option<usize>,
+    /// Have this client's own model reflect on conversations that are over, in the background
+    #[arg(long, value_name = "CLIENT")]
+    reflect: Option<Client>,
     /// Read no event; finish every capture that is waiting or has failed
     #[arg(long)]
     retry: bool,
     /// Do what a handler left. The value is the conversation that has just begun, if one has
     #[arg(long, hide = true, value_name = "ID")]
     background: Option<String>,
+    /// With --background: the event was at the start or the end of a conversation
+    #[arg(long, hide = true)]
+    at_break: bool,
 }
 
 impl Args {
     pub fn run(self, app: &App) -> Outcome {
         // A language model that viking calls may be an agent with this hook installed.
-        if std::env::var_os("VIKING_LLM_CALL").is_some() {
+        if std::env::var_os(viking::model::llm::MARKER_VARIABLE).is_some() {
             return Outcome::Success;
         }
         let work = std::panic::AssertUnwindSafe(|| match &self.background {
             Some(started) => {
                 let started = Some(started.as_str()).filter(|id| !id.is_empty());
-                hook::catch_up(&app.location(), &app.environment()?, started)
+                let (location, env) = (app.location(), app.environment()?);
+                hook::catch_up(&location, &env, started)?;
+                let client = self.reflect.filter(|_| self.at_break);
+                client.map_or(Ok(()), |client| hook::reflect(&location, &env, client, self.shared))
             }
             None if self.retry => retry(app),
             None => self.answer(app),
@@ -88,7 +98,7 @@ impl Args {
         let outcome =
             within(time_left(kind), move || hook::handle(&event, &location, &env, &options));
         if kind.leaves_work() || matches!(outcome, Ok(None)) {
-            detach(cwd, &started).unwrap_or_else(|error| app.out.error(&error));
+            detach(cwd, &started, kind.is_break()).unwrap_or_else(|error| app.out.error(&error));
         }
         match outcome? {
             Some(Some(text)) => {
@@ -119,10 +129,11 @@ fn within<T: Send + 'static>(
 }
 
 /// Starts this command again where the client can neither wait for it nor stop it.
-fn detach(cwd: PathBuf, started: &str) -> Result<()> {
+fn detach(cwd: PathBuf, started: &str, at_break: bool) -> Result<()> {
     let start = || {
         let mut command = Command::new(std::env::current_exe()?);
         command.args(std::env::args_os().skip(1)).arg(format!("--background={started}"));
+        command.args(at_break.then_some("--at-break"));
         command.current_dir(cwd).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);

@@ -9,6 +9,10 @@ use viking::error::IoContext;
 use super::{App, Outcome};
 use crate::mcp::http::{self, Guard};
 use crate::mcp::{self, Access, Server};
+use viking::agents::own_model;
+use viking::agents::setup::Client;
+use viking::model::llm::MARKER_VARIABLE;
+use viking::reflect::Unattended;
 
 /// Serve the store to agents over the Model Context Protocol
 ///
@@ -35,6 +39,9 @@ pub struct Args {
     /// Accept requests from web pages of this origin; may be repeated
     #[arg(long, value_name = "URL", requires = "http")]
     allow_origin: Vec<String>,
+    /// On starting, have this client's own model reflect on the store in the background
+    #[arg(long, value_name = "CLIENT", conflicts_with = "read_only")]
+    reflect: Option<Client>,
 }
 
 fn address(text: &str) -> Result<SocketAddr, &'static str> {
@@ -52,7 +59,15 @@ impl Args {
             readable: readable.collect::<Result<_>>()?,
             may_fetch: self.allow_fetch,
         };
-        let server = Server::new(&app.store()?, access)?;
+        let store = app.store()?;
+        let server = Server::new(&store, access)?;
+        // The model that viking calls may be an agent with this server installed.
+        if let Some(client) = self.reflect.filter(|_| std::env::var_os(MARKER_VARIABLE).is_none()) {
+            client.require_own_model()?;
+            // `status` shows a failure, and a run that ends with the server is picked up by the next.
+            let bounds = Unattended { project: None, live: &[] };
+            std::thread::spawn(move || _ = own_model::reflect(&store, client, &bounds));
+        }
         let Some(address) = self.http else {
             return mcp::serve_stdio(server).map(|()| Outcome::Success);
         };

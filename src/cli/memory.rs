@@ -1,9 +1,12 @@
 //! `viking memory`, and the lines that all memory commands print.
 
+use std::io::IsTerminal;
+use std::path::{Path, PathBuf};
+
 use clap::Subcommand;
 use viking::browse::Page;
 use viking::memory::{self, Decision, Memory, Status};
-use viking::{Result, Store};
+use viking::{Address, Result, Store};
 
 use super::changes::DryRun;
 use super::filters::limit;
@@ -11,9 +14,13 @@ use super::output::Fields;
 use super::text::{DIM, PATH, STRONG, Text, count, name_of};
 use super::{App, Outcome};
 
+/// The fields of a decision.
+pub const DECISION_FIELDS: [&str; 7] =
+    ["action", "category", "path", "uri", "text", "reason", "turn"];
+
 /// Review candidate memories and conflicts, and share personal ones
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  viking memory pending\n  viking memory promote 3f9c2a")]
+#[command(after_help = "Examples:\n  viking memory review\n  viking memory promote 3f9c2a")]
 pub struct Args {
     #[command(subcommand)]
     command: Command,
@@ -21,6 +28,13 @@ pub struct Args {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Go through all that waits for a decision, with the evidence beside each item
+    ///
+    /// In a terminal it asks what to do with each. Otherwise it lists them, for `promote` and `reject`.
+    #[command(
+        after_help = "Examples:\n  viking --personal memory review\n  viking memory review --json"
+    )]
+    Review(Listing),
     /// List the candidates that wait for review
     #[command(after_help = "Example:\n  viking memory pending --fields path,text")]
     Pending(Listing),
@@ -41,15 +55,36 @@ enum Command {
     /// Drop candidates, so that they are not proposed again
     #[command(after_help = "Example:\n  viking memory reject 3f9c2a")]
     Reject(Chosen),
+    /// Say that active memories hold, which raises their rank and renews their anchors
+    #[command(after_help = "Example:\n  viking memory confirm viking://agent/memories/tools/make")]
+    Confirm(Active),
+    /// Move active memories that no longer hold to their history
+    #[command(after_help = "Example:\n  viking memory retire viking://agent/memories/tools/make")]
+    Retire(Active),
     /// Move memories from your personal store into this one, where the team can see them
-    #[command(after_help = "Example:\n  viking memory share viking://agent/memories/tools/make")]
+    #[command(after_help = "\
+Examples:
+  viking memory share viking://agent/memories/tools/make
+  viking memory share --to AGENTS.md | git apply")]
     Share {
-        /// A memory's address in the personal store
-        #[arg(value_name = "URI", required = true)]
+        /// A memory's address in the personal store. With --to, the default is this project's rules
+        #[arg(value_name = "URI", required_unless_present = "to")]
         uris: Vec<String>,
+        /// Move nothing, and print the diff that adds them to this file
+        #[arg(long, value_name = "FILE")]
+        to: Option<PathBuf>,
         #[command(flatten)]
         mode: DryRun,
     },
+}
+
+#[derive(clap::Args)]
+struct Active {
+    /// A memory's address
+    #[arg(value_name = "URI", required = true)]
+    uris: Vec<String>,
+    #[command(flatten)]
+    mode: DryRun,
 }
 
 #[derive(clap::Args)]
@@ -104,10 +139,29 @@ impl Args {
                 chosen.mode,
                 memory::promote(&store, &chosen.names, keep_both, chosen.mode.dry_run)?,
             )?,
-            Command::Share { uris, mode } => {
+            Command::Review(Listing { limit, fields }) => {
+                super::review::run(app, &store, limit, &fields)?
+            }
+            Command::Confirm(Active { uris, mode }) => {
+                decided(mode, memory::confirm(&store, &addresses(&store, &uris)?, mode.dry_run)?)?
+            }
+            Command::Retire(Active { uris, mode }) => {
+                decided(mode, memory::retire(&store, &addresses(&store, &uris)?, mode.dry_run)?)?
+            }
+            Command::Share { uris, to, mode } => {
                 let personal = Store::open(&viking::Location::Personal, app.environment()?)?;
-                let files: Result<Vec<_>> = uris.iter().map(|uri| personal.address(uri)).collect();
-                decided(mode, memory::share(&personal, &store, &files?, mode.dry_run)?)?;
+                match to {
+                    Some(file) => propose(app, [&personal, &store], &uris, &file)?,
+                    None => decided(
+                        mode,
+                        memory::share(
+                            &personal,
+                            &store,
+                            &addresses(&personal, &uris)?,
+                            mode.dry_run,
+                        )?,
+                    )?,
+                }
             }
             Command::Reject(chosen) => {
                 decided(chosen.mode, memory::reject(&store, &chosen.names, chosen.mode.dry_run)?)?
@@ -115,6 +169,27 @@ impl Args {
         }
         Ok(Outcome::Success)
     }
+}
+
+fn addresses(store: &Store, uris: &[String]) -> Result<Vec<Address>> {
+    uris.iter().map(|uri| store.address(uri)).collect()
+}
+
+/// `stores` are the personal one and the project's.
+fn propose(app: &App, stores: [&Store; 2], uris: &[String], file: &Path) -> Result<()> {
+    let proposed = memory::propose(stores, uris, file)?;
+    // `git apply` needs every byte of the file's own lines, and a terminal must not obey them.
+    match app.out.json || std::io::stdout().is_terminal() {
+        true => app.out.result(&proposed, |text| _ = text.block(&proposed.diff))?,
+        false => app.out.raw(&proposed.diff)?,
+    }
+    if !app.out.json {
+        app.out.hint(&match proposed.diff.is_empty() {
+            true => format!("there is no rule that {} lacks", proposed.to),
+            false => "nothing was changed; to make this change, pipe it to `git apply`".to_owned(),
+        });
+    }
+    Ok(())
 }
 
 pub fn render_memory(text: &mut Text, store: &Store, memory: &Memory) {
@@ -132,7 +207,7 @@ pub fn render_memory(text: &mut Text, store: &Store, memory: &Memory) {
     text.styled(PATH, store.show(&memory.address))
         .styled(DIM, format_args!("  ({facts})"))
         .plain('\n');
-    render_value(text, &memory.text, memory.reason.as_deref());
+    render_value(text, &memory.standing.mark(memory.text.clone()), memory.reason.as_deref());
 }
 
 pub fn render_decision(text: &mut Text, store: &Store, decision: &Decision) {

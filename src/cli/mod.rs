@@ -34,7 +34,9 @@ mod progress;
 mod query;
 mod read;
 mod recall;
+mod reflect;
 mod remember;
+mod review;
 mod rm;
 mod search;
 mod session;
@@ -107,6 +109,7 @@ enum Command {
     Session(session::Args),
     Remember(remember::Args),
     Recall(recall::Args),
+    Reflect(reflect::Args),
     Forget(forget::Args),
     Memory(memory::Args),
     Skill(skill::Args),
@@ -170,6 +173,7 @@ impl Command {
             Self::Session(args) => args.run(app),
             Self::Remember(args) => args.run(app),
             Self::Recall(args) => args.run(app),
+            Self::Reflect(args) => args.run(app),
             Self::Forget(args) => args.run(app),
             Self::Memory(args) => args.run(app),
             Self::Skill(args) => args.run(app),

@@ -22,6 +22,10 @@ pub struct Fields {
 }
 
 impl Fields {
+    pub fn is_empty(&self) -> bool {
+        self.fields.is_empty()
+    }
+
     /// Fails if one is not among `known`. A command that changes something asks before it does.
     pub fn require_among(&self, known: &[&str]) -> Result<()> {
         match self.fields.iter().find(|field| !known.contains(&field.as_str())) {

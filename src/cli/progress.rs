@@ -80,6 +80,7 @@ fn bar(task: Task, done: u64) -> ProgressBar {
         Task::Add => ("converting", "{human_pos}/{human_len} files"),
         Task::Write => ("writing", "{human_pos}/{human_len} files"),
         Task::Summarize => ("summarising", "{human_pos}/{human_len}"),
+        Task::Reflect => ("reflecting", "{human_pos}/{human_len} tasks"),
         Task::Embed => ("embedding", "{human_pos}/{human_len} vectors"),
     };
     let style =

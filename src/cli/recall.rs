@@ -9,7 +9,7 @@ use super::memory::render_memory;
 use super::output::Fields;
 use super::{App, Outcome};
 
-/// List memories: the surest first, or with --term the most relevant, important and recent
+/// List memories: the most trusted first, or with --term the most relevant, important and recent
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

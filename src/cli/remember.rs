@@ -1,8 +1,8 @@
 //! `viking remember`.
 
 use serde_json::json;
-use viking::Result;
 use viking::memory::{self, Category, Place, Remember, parse_share};
+use viking::{Location, Result, Store};
 
 use super::changes::DryRun;
 use super::global::text_or_stdin;
@@ -13,18 +13,21 @@ use super::{App, Outcome};
 ///
 /// Its address is its identity: a new value there supersedes the old one, and the same value
 /// changes nothing. With --category and no address, it is named after its text and compared with
-/// the other memories.
+/// the other memories. With an address alone, --anchor and --everywhere change that memory.
 #[derive(clap::Args)]
 #[command(
     allow_missing_positional = true,
     after_help = "\
 Examples:
   viking remember viking://~/memories/preferences/editor \"I use helix.\"
-  viking remember --category tools \"make lint needs Node 22.\" --confidence 0.7"
+  viking remember --category tools \"make lint needs Node 22.\" --confidence 0.7
+  viking remember --category cases \"connect() must retry: DNS is slow.\" --anchor src/db.rs#connect
+  viking remember --supersedes viking://agent/memories/tools/make \"Use just, not make.\"
+  viking --personal remember --everywhere viking://~/memories/preferences/short-answers"
 )]
 pub struct Args {
     /// The memory's address; .md may be left out
-    #[arg(required_unless_present = "category")]
+    #[arg(required_unless_present_any = ["category", "supersedes", "everywhere", "anchor"])]
     uri: Option<String>,
     /// What to remember, or - for standard input
     text: String,
@@ -44,6 +47,15 @@ pub struct Args {
     /// A tag; may be repeated
     #[arg(long, value_delimiter = ',')]
     tag: Vec<String>,
+    /// Mark it stale once this file, definition or section changes; may be repeated
+    #[arg(long, value_name = "PATH[#NAME]")]
+    anchor: Vec<String>,
+    /// Retire this memory, whose category is then the default
+    #[arg(long, value_name = "URI")]
+    supersedes: Option<String>,
+    /// Make it hold in every project. A new memory then goes to your personal store
+    #[arg(long)]
+    everywhere: bool,
     /// Queue it for review, and leave any active value as it is
     #[arg(long)]
     candidate: bool,
@@ -53,20 +65,44 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, app: &App) -> Result<Outcome> {
-        let store = app.store()?;
-        let address = self.uri.map(|uri| store.address(&uri)).transpose()?;
-        let place = Place::of(address, self.category)?;
-        let value = Remember {
-            text: text_or_stdin(self.text)?,
+        // One argument, and nothing else to give it a place, is the address of a memory to change.
+        let is_amending =
+            self.uri.is_none() && self.category.is_none() && self.supersedes.is_none();
+        let named = if is_amending {
+            Some(&self.text)
+        } else {
+            self.uri.as_ref().or(self.supersedes.as_ref())
+        };
+        let store = match app.store()? {
+            here if self.everywhere && !memory::can_spread_in(&here, named) => {
+                app.out.note(
+                    "only your personal store is read in every project, so that is the one used",
+                );
+                Store::open(&Location::Personal, app.environment()?)?
+            }
+            here => here,
+        };
+        let mut value = Remember {
+            text: String::new(),
             source: self.source,
             confidence: self.confidence,
             importance: self.importance,
             tags: self.tag,
             project: None,
+            anchors: self.anchor,
+            supersedes: self.supersedes.map(|uri| store.address(&uri)).transpose()?,
+            everywhere: self.everywhere,
             candidate: self.candidate,
             dry_run: self.mode.dry_run,
         };
-        let (decision, redacted) = memory::remember(&store, &place, &value)?;
+        let (decision, redacted) = if is_amending {
+            (memory::amend(&store, &self.text, &value)?, 0)
+        } else {
+            let address = self.uri.map(|uri| store.address(&uri)).transpose()?;
+            let place = Place::of(address, self.category, value.supersedes.as_ref())?;
+            value.text = text_or_stdin(self.text)?;
+            memory::remember(&store, &place, &value)?
+        };
         self.mode.print(
             app,
             &json!({ "results": [decision], "truncated": false, "redacted": redacted }),

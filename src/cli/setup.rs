@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use viking::agents::git_hooks;
-use viking::agents::hook::project_tag;
 use viking::agents::setup::{self, Client};
 use viking::browse::Page;
 use viking::edit::Action;
+use viking::store::project_tag;
 use viking::{Error, Result, Store};
 
 use super::changes::{DryRun, verb};
@@ -19,7 +19,7 @@ use super::{App, Outcome};
 /// teaches the commands. Everything else in those files is kept.
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  viking setup claude\n  viking setup cursor --print\n  viking setup git --remove"
+    after_help = "Examples:\n  viking setup claude --reflect\n  viking setup cursor --print\n  viking setup git --remove"
 )]
 pub struct Args {
     /// What to connect to
@@ -37,6 +37,9 @@ pub struct Args {
     /// Where hooks record conversations
     #[arg(long, value_enum, value_name = "STORE", default_value = "personal")]
     record: Record,
+    /// Have the agent's own model distil memories in the background, under a daily cap on tokens
+    #[arg(long, conflicts_with = "remove")]
+    reflect: bool,
     #[command(flatten)]
     mode: DryRun,
 }
@@ -74,6 +77,10 @@ impl Args {
             Tool::Opencode => self.agent(app, Client::OpenCode),
             Tool::Cursor => self.agent(app, Client::Cursor),
             Tool::Zed => self.agent(app, Client::Zed),
+            Tool::Git if self.reflect => Err(Error::usage(
+                "git has no model to reflect with",
+                "name an agent, as in `viking setup claude --reflect`",
+            )),
             Tool::Git => self.git(app),
         }
     }
@@ -84,6 +91,7 @@ impl Args {
             program: own_path().filter(|_| !self.shared).unwrap_or_else(|| "viking".to_owned()),
             shared: self.shared,
             record_in_project: self.record == Record::Project,
+            reflect: self.reflect,
             remove: self.remove,
             dry_run: self.mode.dry_run || self.print,
         };
@@ -94,6 +102,7 @@ impl Args {
             }
             if !self.remove && !self.print {
                 self.explain(text.plain('\n'), &store, client);
+                self.explain_reflection(text, &store, client);
             }
         })?;
         if page.results.is_empty() {
@@ -123,6 +132,19 @@ impl Args {
         }
         if client == Client::Codex {
             text.line("Codex runs new hooks only once you have trusted them under /hooks.");
+        }
+    }
+
+    fn explain_reflection(&self, text: &mut Text, store: &Store, client: Client) {
+        let (name, cap) = (client.name(), store.user_config().reflect.daily_tokens);
+        if self.reflect {
+            text.line(format_args!(
+                "In the background, `{name}` will be run to distil them, for up to {cap} tokens a day. `viking status` shows the count."
+            ));
+        } else if client.has_hooks() {
+            text.line(format_args!(
+                "With --reflect, {name}'s own model also keeps their causes, fixes and decisions."
+            ));
         }
     }
 

@@ -7,6 +7,7 @@ use viking::agents::hook::ledger::{self, Failed};
 use viking::browse::Page;
 use viking::index::activity::QueryStats;
 use viking::index::{self, Status};
+use viking::reflect::budget::{self, Spending};
 use viking::store::RootRule;
 use viking::store::walk::Skipped;
 
@@ -33,6 +34,7 @@ struct Report {
     #[serde(flatten)]
     skipped: Option<Page<Skipped>>,
     failed_captures: Vec<Failed>,
+    reflect: Spending,
 }
 
 impl Args {
@@ -41,7 +43,12 @@ impl Args {
         let mut status = index::status(&store)?;
         let skipped =
             self.skipped.then(|| Page::new(std::mem::take(&mut status.skipped_files), self.limit));
-        let report = Report { status, skipped, failed_captures: ledger::failures(&store) };
+        let report = Report {
+            status,
+            skipped,
+            failed_captures: ledger::failures(&store),
+            reflect: budget::spending(&store),
+        };
         app.out.result(&report, |text| {
             render(text, &report.status);
             for skipped in report.skipped.iter().flat_map(|page| &page.results) {
@@ -50,6 +57,12 @@ impl Args {
                     .plain(": ")
                     .line(&skipped.message);
             }
+            let Spending { tokens_today, daily_tokens, failure } = &report.reflect;
+            text.styled(STRONG, "reflect  ")
+                .line(format_args!("{tokens_today} of {daily_tokens} tokens today"));
+            failure
+                .iter()
+                .for_each(|why| _ = text.styled(STRONG, "failed   ").plain("reflect: ").line(why));
             for failed in &report.failed_captures {
                 text.styled(STRONG, "failed   ").line(failed);
             }

@@ -5,11 +5,12 @@
 mod comments;
 #[cfg(test)]
 mod tests;
+pub mod tokens;
 
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
-use tree_sitter::{Node, ParseOptions, ParseState, Parser};
+use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
 
 use crate::markdown::{Lines, prose};
 use crate::uri::Address;
@@ -151,20 +152,7 @@ pub struct Definition {
 impl Outline {
     /// It is empty for a file that is too large or too broken.
     pub fn of(language: Language, text: &str) -> Self {
-        let mut parser = Parser::new();
-        if text.len() > MAX_BYTES || parser.set_language(&language.grammar()).is_err() {
-            return Self::default();
-        }
-        let started = Instant::now();
-        let mut watch = |_: &ParseState| match started.elapsed() < PATIENCE {
-            true => ControlFlow::Continue(()),
-            false => ControlFlow::Break(()),
-        };
-        let options = ParseOptions::new().progress_callback(&mut watch);
-        let mut read = |at: usize, _| text.as_bytes().get(at..).unwrap_or_default();
-        let Some(tree) = parser.parse_with_options(&mut read, None, Some(options)) else {
-            return Self::default();
-        };
+        let Some(tree) = parse(language, text) else { return Self::default() };
         let mut walk = Walk { text, found: Vec::new() };
         walk.members(tree.root_node(), 0, 0);
         Self {
@@ -172,6 +160,22 @@ impl Outline {
             definitions: walk.found,
         }
     }
+}
+
+/// `None` for a file that is too large or too broken.
+fn parse(language: Language, text: &str) -> Option<Tree> {
+    let mut parser = Parser::new();
+    if text.len() > MAX_BYTES || parser.set_language(&language.grammar()).is_err() {
+        return None;
+    }
+    let started = Instant::now();
+    let mut watch = |_: &ParseState| match started.elapsed() < PATIENCE {
+        true => ControlFlow::Continue(()),
+        false => ControlFlow::Break(()),
+    };
+    let options = ParseOptions::new().progress_callback(&mut watch);
+    let mut read = |at: usize, _| text.as_bytes().get(at..).unwrap_or_default();
+    parser.parse_with_options(&mut read, None, Some(options))
 }
 
 fn children(node: Node) -> Vec<Node> {

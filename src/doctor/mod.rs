@@ -228,6 +228,7 @@ impl Checker<'_> {
         findings.extend(self.anchors(&read));
         findings.extend(self.orphans(&read));
         findings.extend(self.duplicate_memories(&read));
+        findings.extend(self.stale_memories(&read));
         findings.extend(self.folders());
 
         let is_relevant = |finding: &Finding| {

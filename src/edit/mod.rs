@@ -32,7 +32,7 @@ use crate::store::files::{ABSTRACT_FILE, ATTRIBUTES_FILE, OVERVIEW_FILE, compani
 use crate::store::{CONFIG_FILE, Node, Store};
 use crate::transaction::{Run, Transaction};
 use crate::uri::Address;
-use crate::{layers, memory};
+use crate::{layers, shelf};
 
 /// What a command did, or in a dry run would do.
 #[derive(Debug, Default, Serialize)]
@@ -147,7 +147,7 @@ impl<'a> Edit<'a> {
 /// overview, and the earlier values of memories.
 pub(crate) fn companions(node: &Node) -> [Option<Address>; 3] {
     let beside = |ending| (!node.is_dir).then(|| companion(&node.address, ending));
-    let history = memory::history_folder(&node.address).filter(|history| {
+    let history = shelf::history_folder(&node.address).filter(|history| {
         (node.is_dir || node.address.is_markdown()) && !node.address.contains(history)
     });
     [beside(ABSTRACT_FILE), beside(OVERVIEW_FILE), history]

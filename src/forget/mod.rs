@@ -139,6 +139,7 @@ impl Erased {
         let repeats = erase::erase(&mut tx, &values, &echoes)?;
         let mut turns = Turns::find(store, &values, &echoes);
         turns.hide(&mut tx, &echoes)?;
+        crate::reflect::drop_undo_records(&mut tx)?;
         tx.commit()?;
         if !is_dry_run {
             let owners = values.iter().map(|value| &value.owner);

@@ -54,16 +54,16 @@ impl Turns {
         let origins: Vec<_> =
             values.iter().map(|it| it.memory.origin().filter(|_| has_origins)).collect();
         let in_file = |address: Address, id: &str, turns: &[Turn]| {
-            let here = origins.iter().map(|it| it.as_ref().filter(|it| it.is_in(&address, id)));
-            let here: Vec<Option<u32>> = here.map(|origin| origin.map(|it| it.turn)).collect();
+            let is_here = |at: usize| origins[at].as_ref().is_some_and(|it| it.is_in(&address, id));
+            let cited = |at: usize| if is_here(at) { &values[at].memory.turns[..] } else { &[] };
             let heard: Vec<Heard> = turns.iter().map(|turn| Heard::new(&turn.text)).collect();
             let of_value = |at: usize| {
                 let is_about_user = values[at].memory.category == Category::Profile;
-                let links = links(turns, &heard, &echoes[at], here[at], is_about_user);
+                let links = links(turns, &heard, &echoes[at], cited(at), is_about_user);
                 links.into_iter().map(move |(turn, link)| (turn.clone(), at, link))
             };
             let may_change =
-                store.other_owner(&address).is_none() || here.iter().any(Option::is_some);
+                store.other_owner(&address).is_none() || (0..values.len()).any(is_here);
             Found { turns: (0..values.len()).flat_map(of_value).collect(), address, may_change }
         };
         let read = |address: Address| {
@@ -133,17 +133,17 @@ impl Turns {
     }
 }
 
-/// The turns of one conversation that have to do with a value, which came from the turn `origin`.
+/// The turns of one conversation that have to do with a value, which came from the `cited` ones.
 fn links<'t>(
     turns: &'t [Turn],
     heard: &[Heard],
     echo: &Echo,
-    origin: Option<u32>,
+    cited: &[u32],
     is_about_user: bool,
 ) -> Vec<(&'t Turn, Link)> {
     let (mut was_stated, mut awaits_reply, mut links) = (false, false, Vec::new());
     for (turn, heard) in turns.iter().zip(heard) {
-        let states = Some(turn.number) == origin || echo.is_stated_in(heard);
+        let states = cited.contains(&turn.number) || echo.is_stated_in(heard);
         let is_reply = awaits_reply && turn.role == Role::Assistant;
         if states || (is_reply && echo.is_touched_on_in(heard)) {
             links.push((turn, Link::Says));

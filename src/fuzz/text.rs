@@ -7,7 +7,6 @@ use crate::links::relations::RelationFile;
 use crate::markdown::conversation::{Role, Turn};
 use crate::markdown::entries::Entries;
 use crate::markdown::{self, fuzz as notes};
-use crate::memory::{self, Conversation};
 use crate::secrets;
 use crate::session::{Transcript, parse_time};
 use crate::store::config::{Config, SessionsConfig};
@@ -50,17 +49,7 @@ pub fn settings(text: &str) {
 
 /// What a person says, from which memories are drawn.
 pub fn statement(text: &str) {
-    let (turns, address) =
-        ([Turn::new(1, Role::User, None, None, text)], Address::root().join("a.md"));
-    let (id, project, user_names) = ("a", Some("project"), Vec::new());
-    memory::extract(&Conversation {
-        id,
-        address: &address,
-        project,
-        turns: &turns,
-        read_through: 0,
-        user_names,
-    });
+    crate::statement::extract(&[Turn::new(1, Role::User, None, None, text)], 0);
 }
 
 /// A short text: a message, a query, a date, an address or the value of a field.

@@ -188,5 +188,6 @@ pub fn category(name: &str) -> Result<memory::Category> {
 pub fn status(store: &Store) -> Result<Answer> {
     let mut answer = Answer::of(&viking::index::status(store)?)?;
     answer.value["failed_captures"] = Answer::of(&ledger::failures(store))?.value;
+    answer.value["reflect"] = Answer::of(&viking::reflect::budget::spending(store))?.value;
     Ok(answer)
 }

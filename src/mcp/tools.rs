@@ -41,7 +41,7 @@ struct Spec {
     properties: Value,
 }
 
-fn specs() -> [Spec; 14] {
+fn specs() -> [Spec; 15] {
     use Effect::{Adds, Destroys, Reads};
     let spec = |name, effect, about, required: &'static [&'static str], properties| Spec {
         name,
@@ -131,7 +131,7 @@ fn specs() -> [Spec; 14] {
             Adds,
             "Store one lasting fact. Give its category, or a memory's uri to replace that value.",
             &["text"],
-            json!({ "text": text, "category": category, "uri": text }),
+            json!({ "text": text, "category": category, "uri": text, "anchor": described("PATH or PATH#NAME of the code it is about"), "supersedes": text }),
         ),
         spec(
             "recall",
@@ -157,6 +157,13 @@ fn specs() -> [Spec; 14] {
                 "path": described("A transcript file, in place of messages"),
                 "id": text,
             }),
+        ),
+        spec(
+            "reflect",
+            Adds,
+            "Distil memories. Call it bare for a prompt, then with your answer; repeat while any is waiting.",
+            &[],
+            json!({ "answer": described("JSON") }),
         ),
         spec("status", Reads, "The store's root, size and index.", &[], json!({})),
     ]
@@ -215,6 +222,7 @@ pub fn call(
         "write" => writing::write(store, spec.parse(given)?),
         "add" => writing::add(store, access, spec.parse(given)?),
         "remember" => writing::remember(store, spec.parse(given)?),
+        "reflect" => writing::reflect(store, spec.parse(given)?),
         "forget" => writing::forget(store, spec.parse(given)?),
         "commit_session" => writing::commit_session(store, access, spec.parse(given)?),
         _ => Err(unknown()),

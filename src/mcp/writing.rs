@@ -74,14 +74,39 @@ pub struct Fact {
     text: String,
     category: Option<String>,
     uri: Option<String>,
+    anchor: Option<String>,
+    supersedes: Option<String>,
 }
 
 pub fn remember(store: &Store, fact: Fact) -> Result<Answer> {
     let address = fact.uri.map(|uri| store.address(&uri)).transpose()?;
-    let place = Place::of(address, fact.category.as_deref().map(category).transpose()?)?;
-    let value = Remember { text: fact.text, ..Remember::default() };
+    let supersedes = fact.supersedes.map(|uri| store.address(&uri)).transpose()?;
+    let place = Place::of(
+        address,
+        fact.category.as_deref().map(category).transpose()?,
+        supersedes.as_ref(),
+    )?;
+    let value = Remember {
+        text: fact.text,
+        anchors: Vec::from_iter(fact.anchor),
+        supersedes,
+        ..Remember::default()
+    };
     let (decision, redacted) = memory::remember(store, &place, &value)?;
     Answer::of(&json!({ "results": [decision], "truncated": false, "redacted": redacted }))
+}
+
+#[derive(Deserialize)]
+pub struct Reflect {
+    answer: Option<String>,
+}
+
+pub fn reflect(store: &Store, given: Reflect) -> Result<Answer> {
+    let Some(answer) = given.answer else {
+        let next = viking::reflect::prompt(store)?;
+        return Ok(Answer { text: next.prompt.clone(), ..Answer::of(&next)? });
+    };
+    Answer::of(&viking::reflect::answer(store, &answer, false)?)
 }
 
 #[derive(Deserialize)]

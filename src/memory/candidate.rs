@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::{Category, Memory};
 use crate::git;
 use crate::markdown::conversation::{Role, Turn};
+use crate::shelf::Tier;
 use crate::store::Store;
 use crate::store::layout::Id;
 use crate::uri::Address;
@@ -64,15 +65,41 @@ pub struct Candidate {
     pub confidence: f64,
     pub importance: f64,
     pub tags: Vec<String>,
-    pub turn: Option<u32>,
+    /// The turns that it rests on.
+    pub turns: Vec<u32>,
+    pub tier: Tier,
+    pub everywhere: bool,
+    pub unverified: bool,
     /// Why the extractor proposes it, or doubts it.
     pub reason: String,
-    /// What a model wants done, and to which memory.
-    pub proposal: Option<(Action, Option<Address>)>,
+    pub proposal: Proposal,
+}
+
+/// What an extractor wants done with a candidate.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Proposal {
+    /// Whatever a comparison with the known memories says.
+    Add,
+    Queue,
+    /// Nothing, perhaps because of this memory.
+    Skip(Option<Address>),
+    /// It is no memory by itself, but may say one again.
+    Restate,
+    /// It is to take the place of a memory, whose address may be unreadable.
+    Merge(Option<Address>),
+    Supersede(Option<Address>),
+    /// This memory has been borne out.
+    Confirm(Address),
+    /// This memory no longer holds, and nothing takes its place.
+    Retire(Address),
+    /// Whichever memories it takes back no longer hold.
+    TakeBack,
+    /// Nor do those from this turn.
+    Withdraw(u32),
 }
 
 impl Candidate {
-    pub(super) fn new(category: Category, text: String, reason: &str) -> Self {
+    pub(super) fn new(category: Category, text: String, tier: Tier, reason: &str) -> Self {
         let importance = category.usual_importance();
         Self {
             category,
@@ -80,9 +107,12 @@ impl Candidate {
             confidence: 1.0,
             importance,
             tags: Vec::new(),
-            turn: None,
+            turns: Vec::new(),
+            tier,
+            everywhere: false,
+            unverified: false,
             reason: reason.to_owned(),
-            proposal: None,
+            proposal: Proposal::Add,
         }
     }
 }
@@ -104,6 +134,10 @@ pub enum Action {
     Skip,
     /// A person has refused it in review.
     Reject,
+    /// An active memory goes to its history, and nothing takes its place.
+    Retire,
+    /// An active memory has been found to hold.
+    Confirm,
 }
 
 /// What was done with a candidate, and why.
@@ -127,7 +161,7 @@ pub struct Decision {
 }
 
 impl Decision {
-    pub(super) fn new(action: Action, memory: &Memory, reason: impl Into<String>) -> Self {
+    pub(crate) fn new(action: Action, memory: &Memory, reason: impl Into<String>) -> Self {
         Self {
             action,
             category: memory.category,
@@ -139,7 +173,7 @@ impl Decision {
         }
     }
 
-    pub(super) fn skip(
+    pub(crate) fn skip(
         memory: &Memory,
         because_of: Option<&Address>,
         reason: impl Into<String>,

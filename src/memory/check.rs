@@ -2,9 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::claim::{Claim, Relation};
-use super::{Category, Memory, Status, shelf};
+use super::{Category, Memory, Status};
 use crate::markdown::frontmatter::Problem;
+use crate::shelf;
+use crate::statement::claim::{Claim, Relation};
 use crate::store::Store;
 use crate::store::files::Note;
 use crate::terms::Analyzer;
@@ -67,7 +68,7 @@ pub fn duplicates(store: &Store, notes: &[&Note]) -> Vec<(Address, Address)> {
         .filter_map(|note| Memory::parse(&note.address, &note.text, &mut Vec::new()));
     for memory in memories.filter(|memory| memory.status == Status::Active) {
         let claim = Claim::of(&memory.text, memory.category, &mut analyzer);
-        let project = memory.project.clone().filter(|_| !memory.category.is_personal());
+        let project = memory.project.clone().filter(|_| !memory.is_global());
         let alike = seen
             .entry((shelf::of(&memory.address), memory.category, project, claim.bag()))
             .or_default();

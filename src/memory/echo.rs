@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::is_content_word;
 use crate::markdown::fingerprint::{KeyWords, fingerprint};
+use crate::statement::is_content_word;
 
 /// One sentence of a longer value stands for it if it has this many key words.
 const TELLING_WORDS: usize = 4;

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use super::echo::{Echo, Heard, MOST_MENTIONS};
 use super::remember::with_extension;
 use super::writer::Writer;
-use super::{Category, Memory, Status, recall, shelf};
+use super::{Category, Memory, Status, recall};
 use crate::error::{Error, Result};
 use crate::markdown::fingerprint::fingerprint;
+use crate::shelf;
 use crate::store::Store;
 use crate::store::marks::{Removal, Tombstone};
 use crate::transaction::{Privacy, Transaction};
@@ -111,6 +112,7 @@ impl Shared {
             source: origin.as_ref().map(|it| it.archive.uri()),
             session: origin.as_ref().map(|it| it.session.clone()),
             turn: origin.as_ref().map(|it| it.turn),
+            turns: origin.iter().map(|it| it.turn).collect(),
             ..Memory::new(Category::of(&self.from)?, text)
         };
         Some(Value { owner: self.from.clone(), file: self.file.clone(), memory })
@@ -162,6 +164,7 @@ pub fn erase(tx: &mut Transaction, values: &[Value], echoes: &[Echo]) -> Result<
         writer.privacy = Privacy::given_to(store, file);
         writer.write_tombstone(memory, Removal::Forgotten, None)?;
         writer.remove(file)?;
+        writer.remove_records(memory)?;
         writer.remove_summaries(owner)?;
     }
     let mut repeats = Vec::new();

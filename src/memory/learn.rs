@@ -3,15 +3,18 @@
 
 use jiff::ZonedDateTime;
 
+use super::anchors::Files;
+use super::candidate::Proposal;
 use super::reconcile::{REVIEW_BELOW, Reconciler, Voice};
 use super::writer::Writer;
-use super::{Action, Candidate, Conversation, Decision, Memory, words};
+use super::{Action, Candidate, Category, Conversation, Decision, Memory};
 use crate::error::Result;
 use crate::markdown::conversation::{self, Role};
-use crate::secrets;
+use crate::shelf::Tier;
 use crate::store::Store;
 use crate::transaction::{Privacy, Transaction};
 use crate::uri::Address;
+use crate::{secrets, statement};
 
 /// One commit changes no more memories than this. Nobody reviews a larger diff, and each new
 /// memory is compared with all before it.
@@ -37,9 +40,9 @@ pub fn learn(
     reconciler.writer.privacy = privacy;
     let has_others =
         conversation.turns.iter().any(|turn| conversation.other_speaker(turn).is_some());
-    let mut changes = 0;
+    let (mut changes, files) = (0, Files::of(store, conversation.project));
     for mut candidate in candidates {
-        if changes == MOST_CHANGES {
+        if changes >= MOST_CHANGES {
             store.reporter().warn(format!(
                 "extraction stopped at {MOST_CHANGES} memories; go on with --reextract"
             ));
@@ -52,7 +55,7 @@ pub fn learn(
             let (clean, count) = secrets::redact(&printable);
             (*text, learned.redacted) = (clean.into_owned(), learned.redacted + count);
         }
-        let turn = candidate.turn.and_then(|number| conversation.turn(number));
+        let turn = candidate.turns.first().and_then(|number| conversation.turn(*number));
         let day = turn.or(conversation.turns.last()).and_then(|turn| turn.time);
         let day = Some(day.map_or_else(|| ZonedDateTime::now().date(), |time| time.date()));
         let mut memory = Memory {
@@ -64,13 +67,24 @@ pub fn learn(
             source: Some(conversation.address.uri()),
             session: Some(conversation.id.to_owned()),
             turn: turn.map(|turn| turn.number),
+            turns: candidate.turns,
+            tier: Some(candidate.tier),
             project: conversation.project.map(str::to_owned),
+            everywhere: candidate.everywhere
+                && conversation.project.is_some()
+                && candidate.category != Category::Profile,
+            unverified: candidate.unverified,
             ..Memory::new(candidate.category, candidate.text)
         };
         let mut reason = candidate.reason;
         if let Some(name) = turn.and_then(|turn| conversation.other_speaker(turn)) {
-            let says = |any: &[&str]| words::of(&memory.text).iter().any(|word| word.is_any(any));
-            if memory.category.is_personal()
+            let says = |any| statement::has_word(&memory.text, any);
+            if matches!(
+                candidate.proposal,
+                Proposal::Restate | Proposal::TakeBack | Proposal::Withdraw(_)
+            ) {
+                continue;
+            } else if memory.category.is_personal()
                 || says(&["i", "my", "me", "我"])
                 || memory.confidence < REVIEW_BELOW
             {
@@ -93,11 +107,24 @@ pub fn learn(
                 "it does not say which speaker it is about".to_owned(),
             );
         }
+        // A rule or an event stays true however the file that it names is edited.
+        if candidate.tier == Tier::Distilled
+            && !memory.category.is_personal()
+            && memory.category != Category::Events
+        {
+            memory.anchors = files.named_in(&memory.text);
+        }
         memory.address = home(store, &memory);
-        let decision =
-            reconciler.consider(memory, &reason, candidate.proposal, Voice::Extracted)?;
-        changes += usize::from(decision.action != Action::Skip);
-        learned.decisions.push(decision);
+        let decisions = match candidate.proposal {
+            Proposal::Restate => Vec::from_iter(reconciler.restate(&memory)?),
+            Proposal::Confirm(target) => vec![reconciler.confirm(&memory, &target, &reason)?],
+            Proposal::Retire(target) => vec![reconciler.retire(&memory, &target, &reason)?],
+            Proposal::TakeBack => reconciler.take_back(&memory, conversation)?,
+            Proposal::Withdraw(earlier) => reconciler.withdraw(&memory, earlier)?,
+            proposal => vec![reconciler.consider(memory, &reason, proposal, Voice::Extracted)?],
+        };
+        changes += decisions.iter().filter(|it| it.action != Action::Skip).count();
+        learned.decisions.extend(decisions);
     }
     Ok(learned)
 }

@@ -1,20 +1,15 @@
-//! Extraction by a model: the prompt, and reading the answer. The calling agent and the configured
-//! model get the same prompt, and neither is trusted with more than proposing.
-
-use std::fmt::Write;
+//! Asking a model what a conversation teaches. The calling agent and the configured model get the
+//! same prompt, and neither is trusted with more than proposing.
 
 use serde_json::{Value, json};
 
-use super::remember::MOST_TOKENS;
-use super::{
-    Action, Candidate, Category, Conversation, Memory, Status, parse_share, recall, shelf,
-};
+use super::excerpt::{self, Line};
+use super::support::Stems;
+use super::{Candidate, Conversation, Memory, Status, answer};
 use crate::error::{Code, Error, Result};
-use crate::markdown::conversation::{Role, Turn};
-use crate::markdown::prose;
 use crate::model::llm::{self, LanguageModel};
+use crate::shelf::{self, Assessor};
 use crate::store::Store;
-use crate::store::marks::Marks;
 use crate::{secrets, tokens};
 
 const TEMPLATE: &str = include_str!("../../templates/prompts/extract.md");
@@ -22,31 +17,33 @@ const SCHEMA: &str = include_str!("../../templates/prompts/extract.schema.json")
 
 /// What the calling agent is shown at most. It has seen the conversation, so the end will do.
 const AGENT_TOKENS: usize = 30_000;
-/// What one turn may take. Replies and tool calls give context; the user's words are the source.
-const USER_TURN_TOKENS: usize = 1500;
-const OTHER_TURN_TOKENS: usize = 300;
-const MOST_RELATED: usize = 20;
-/// An answer with more memories than this is junk, whatever the conversation.
-const MOST_MEMORIES: usize = 200;
-/// Above the review threshold, and below a quotation of the user's own words.
-const UNSTATED_CONFIDENCE: f64 = 0.7;
+/// A memory is related if the turns have this share of its words.
+const RELATED_SHARE: f64 = 0.5;
+const MOST_RELATED: usize = 8;
+/// "Helix it is" shares no word with "I use vim", so the user's latest rules are shown anyway.
+const MOST_RULES: usize = 6;
+/// A model that adds to a memory must see all of it, and few are longer.
+const MEMORY_TOKENS: usize = 150;
+
+pub fn schema() -> Value {
+    serde_json::from_str(SCHEMA).expect("the schema is valid JSON")
+}
 
 /// The instructions, schema, related memories and unread turns, for the calling agent.
-pub fn prompt_for_agent(store: &Store, conversation: &Conversation) -> String {
-    let lines = lines(store, conversation, AGENT_TOKENS);
+pub fn for_agent(store: &Store, conversation: &Conversation) -> String {
+    let lines = excerpt::lines(store, conversation, AGENT_TOKENS);
     let mut room = AGENT_TOKENS;
-    let fits = |line: &&String| {
-        room.checked_sub(tokens::estimate(line)).inspect(|left| room = *left).is_some()
+    let fits = |line: &&Line| {
+        room.checked_sub(tokens::estimate(&line.json)).inspect(|left| room = *left).is_some()
     };
     let shown = lines.iter().rev().take_while(fits).count();
     if shown < lines.len() {
-        store
-            .reporter()
-            .warn(format!("the prompt holds only the last {shown} of {} turns", lines.len()));
+        store.reporter().warn(format!(
+            "the prompt holds only the last {shown} of {} turns; `viking reflect` takes a conversation in parts",
+            lines.len()
+        ));
     }
-    secrets::redact(&render(store, &known(store), &lines[lines.len() - shown..].concat()))
-        .0
-        .into_owned()
+    render(store, conversation, &lines[lines.len() - shown..], &schema())
 }
 
 /// Asks the model about the unread turns, in as many parts as its input limit needs.
@@ -55,170 +52,70 @@ pub fn ask_model(
     model: &LanguageModel,
     conversation: &Conversation,
 ) -> Result<Vec<Candidate>> {
-    let mut parts: Vec<String> = Vec::new();
-    for line in lines(store, conversation, model.input_tokens() / 2) {
-        match parts
-            .last_mut()
-            .filter(|part| tokens::estimate(part) + tokens::estimate(&line) <= model.input_tokens())
-        {
-            Some(part) => part.push_str(&line),
-            None => parts.push(line),
-        }
-    }
-    let known = if parts.is_empty() { Vec::new() } else { known(store) };
-    let schema: Value = serde_json::from_str(SCHEMA).expect("the schema is valid JSON");
-    let mut candidates = Vec::new();
-    for part in parts {
-        let reply = model.complete_json(&render(store, &known, &part), &schema)?;
-        candidates.extend(read_answer(store, &reply, conversation).map_err(|error| Error {
-            code: Code::Model,
-            hint: "try a more capable model, or --extractor builtin".to_owned(),
-            ..error
-        })?);
+    let lines = excerpt::lines(store, conversation, model.input_tokens() / 2);
+    let (mut rest, mut candidates, schema) = (&lines[..], Vec::new(), schema());
+    while !rest.is_empty() {
+        let part = excerpt::first_part(rest, model.input_tokens());
+        let reply = model.complete_json(&render(store, conversation, part, &schema), &schema)?;
+        candidates.extend(answer::read_leniently(store, &reply, conversation).map_err(
+            |error| Error {
+                code: Code::Model,
+                hint: "try a more capable model, or --extractor builtin".to_owned(),
+                ..error
+            },
+        )?);
+        rest = &rest[part.len()..];
     }
     Ok(candidates)
 }
 
-/// Each unread turn as a line of JSON, in which its text cannot pass for another turn or for
-/// instructions. Turns behind a forgotten value are not sent.
-fn lines(store: &Store, conversation: &Conversation, most: usize) -> Vec<String> {
-    let marks = Marks::forgotten(store);
-    let line = |turn: &Turn| {
-        let room = if turn.role == Role::User { USER_TURN_TOKENS } else { OTHER_TURN_TOKENS };
-        let speaker = conversation
-            .other_speaker(turn)
-            .map_or(turn.role.as_str().to_owned(), |name| format!("{name} (not the user)"));
-        let date =
-            turn.time.map(|time| format!(", \"date\": \"{}\"", time.date())).unwrap_or_default();
-        let text = json!(tokens::shorten(&turn.text, room.min(most)));
-        format!(
-            "{{\"turn\": {}, \"speaker\": {}{date}, \"text\": {text}}}\n",
-            turn.number,
-            json!(speaker)
-        )
-    };
-    let unread = conversation.unread().iter();
-    unread
-        .filter(|turn| marks.of(conversation.address, Some(conversation.id), turn).is_none())
-        .map(line)
-        .collect()
-}
-
-fn known(store: &Store) -> Vec<Memory> {
-    let shelves = [Category::Profile, Category::Cases].map(|category| category.shelf(store));
-    let mut known = shelf::read(store, &shelves.map(|shelf| store.notes_under(&shelf)).concat());
-    known.retain(|memory| memory.status == Status::Active);
-    known
-}
-
-fn render(store: &Store, known: &[Memory], turns: &str) -> String {
-    // "I switched to helix" shares no word with "I use vim", so what is personal fills spare room.
-    let mut ranked: Vec<(f64, &Memory)> =
-        recall::relevance(store, known, turns).into_iter().zip(known).collect();
-    ranked.retain(|(relevance, memory)| *relevance > 0.0 || memory.category.is_personal());
-    ranked.sort_by(|a, b| b.0.total_cmp(&a.0).then(b.1.updated.cmp(&a.1.updated)));
-    let mut related = String::new();
-    for (_, memory) in ranked.iter().take(MOST_RELATED) {
+/// The prompt for some `lines` of a conversation, with its secrets redacted.
+pub fn render(
+    store: &Store,
+    conversation: &Conversation,
+    lines: &[Line],
+    schema: &Value,
+) -> String {
+    let turns: String = lines.iter().map(|line| line.json.as_str()).collect();
+    let line = |memory: Memory| {
         let text = secrets::redact(&memory.text).0;
-        let _ = writeln!(
-            related,
-            "{{\"uri\": {}, \"text\": {}}}",
-            json!(memory.address.uri()),
-            json!(tokens::shorten(&text, 100))
-        );
-    }
-    let related = if related.is_empty() { "None." } else { related.trim_end() };
-    llm::fill(
-        TEMPLATE,
-        &[("schema", &prose::one_line(SCHEMA)), ("memories", related), ("turns", turns.trim_end())],
-    )
+        let (uri, text) =
+            (json!(memory.address.uri()), json!(tokens::shorten(&text, MEMORY_TOKENS)));
+        let date = memory.updated.map(|day| format!(",\"date\":\"{day}\"")).unwrap_or_default();
+        let doubt = if memory.unverified { ",\"unverified\":true" } else { "" };
+        format!("{{\"uri\":{uri}{date}{doubt},\"text\":{text}}}")
+    };
+    let related: Vec<String> = related(store, conversation, &turns).into_iter().map(line).collect();
+    let related = if related.is_empty() { "None.".to_owned() } else { related.join("\n") };
+    let values =
+        [("schema", &*schema.to_string()), ("memories", &related), ("turns", turns.trim_end())];
+    secrets::redact(&llm::fill(TEMPLATE, &values)).0.into_owned()
 }
 
-/// The candidates in an answer. One faulty item among good ones is reported and left out.
-pub fn read_answer(
-    store: &Store,
-    answer: &str,
-    conversation: &Conversation,
-) -> Result<Vec<Candidate>> {
-    let unusable = |why: String| {
-        let hint = "answer with JSON such as {\"memories\": []}; --print-prompt gives the schema";
-        Error::new(Code::InvalidInput, format!("cannot parse the model's answer: {why}"), hint)
+/// The memories that `turns` may repeat, extend or overturn.
+fn related(store: &Store, conversation: &Conversation, turns: &str) -> Vec<Memory> {
+    let files: Vec<_> = shelf::own(store).iter().flat_map(|it| store.notes_under(it)).collect();
+    let (said, assessor) = (Stems::of(store, turns), Assessor::of(store));
+    let is_served = |memory: &Memory| {
+        memory.status == Status::Active && conversation.project.is_none_or(|it| memory.holds_in(it))
     };
-    let value = llm::json_in(answer).map_err(|error| {
-        let start = prose::one_line(tokens::prefix(&secrets::redact(answer).0, 15));
-        unusable(format!("it is not JSON ({error}) and starts {start:?}"))
-    })?;
-    let items = value.as_array().or(value["memories"].as_array());
-    let items = items.ok_or_else(|| unusable("it has no list named \"memories\"".to_owned()))?;
-    if items.len() > MOST_MEMORIES {
-        return Err(unusable(format!(
-            "it has {} memories, and the most is {MOST_MEMORIES}",
-            items.len()
-        )));
-    }
-    let (mut candidates, mut faults) = (Vec::new(), Vec::new());
-    for (number, item) in (1..).zip(items) {
-        match candidate(store, item, conversation) {
-            Ok(candidate) => candidates.push(candidate),
-            Err(why) => {
-                faults.push(secrets::redact(&format!("memory {number}: {why}")).0.into_owned())
-            }
-        }
-    }
-    if candidates.is_empty() && !faults.is_empty() {
-        return Err(unusable(faults.swap_remove(0)));
-    }
-    faults
-        .into_iter()
-        .for_each(|fault| store.reporter().warn(format!("left out of the answer, {fault}")));
-    Ok(candidates)
-}
-
-fn candidate(
-    store: &Store,
-    item: &Value,
-    conversation: &Conversation,
-) -> Result<Candidate, String> {
-    let text = |key: &str| match &item[key] {
-        Value::String(text) => Some(text.trim().to_owned()).filter(|text| !text.is_empty()),
-        Value::Number(number) => Some(number.to_string()),
-        _ => None,
+    let scored = |memory: Memory| {
+        let stems = Stems::of(store, tokens::prefix(&memory.text, MEMORY_TOKENS));
+        let shared = stems.shared_with(&said);
+        // A few words in common are all that a short conversation can have with a long memory.
+        let share = shared as f64 / stems.len().min(said.len() / 4).max(1) as f64;
+        let is_related = memory.category.is_personal()
+            || (share >= RELATED_SHARE && shared >= stems.len().min(2));
+        // A long memory with most of its words in the turns is less of a chance than a short one.
+        is_related.then(|| (shared as f64 / (stems.len() + 3) as f64, memory))
     };
-    let share = |key: &str| {
-        text(key)
-            .map(|share| parse_share(&share).map_err(|why| format!("its {key} {why}")))
-            .transpose()
+    let mut all: Vec<_> =
+        shelf::read(store, &files).into_iter().filter(is_served).filter_map(scored).collect();
+    all.sort_by(|a, b| b.0.total_cmp(&a.0).then(b.1.updated.cmp(&a.1.updated)));
+    let (rules, facts): (Vec<_>, Vec<_>) =
+        all.into_iter().map(|it| it.1).partition(|it| it.category.is_personal());
+    let best = |all: Vec<Memory>, most| {
+        all.into_iter().filter(|it| !assessor.is_withheld(0, it)).take(most)
     };
-    let category: Category = text("category").ok_or("it has no category")?.parse()?;
-    let said = text("text").or_else(|| text("content")).ok_or("it has no text")?;
-    if tokens::estimate(&said) > MOST_TOKENS {
-        return Err(format!("it is over {MOST_TOKENS} tokens"));
-    }
-    let action = match text("action").map(|action| action.to_lowercase()).as_deref() {
-        None | Some("create") => Action::Create,
-        Some("merge") => Action::Merge,
-        Some("supersede") => Action::Supersede,
-        Some("skip") => Action::Skip,
-        Some("pending") => Action::Pending,
-        Some(other) => return Err(format!("{other:?} is not create, merge, supersede or skip")),
-    };
-    let reason = text("reason")
-        .map_or("the model proposed it".to_owned(), |reason| prose::one_line(&reason));
-    let tags = item["tags"].as_array().into_iter().flatten().filter_map(Value::as_str);
-    let proposed =
-        Candidate::new(category, said, &tokens::shorten(&secrets::redact(&reason).0, 60));
-    Ok(Candidate {
-        confidence: share("confidence")?.unwrap_or(UNSTATED_CONFIDENCE),
-        importance: share("importance")?.unwrap_or(proposed.importance),
-        tags: tags
-            .filter(|tag| (1..=40).contains(&tag.trim().len()))
-            .take(8)
-            .map(prose::one_line)
-            .collect(),
-        turn: text("turn")
-            .and_then(|turn| turn.parse().ok())
-            .filter(|turn| conversation.turn(*turn).is_some()),
-        proposal: Some((action, text("target").and_then(|target| store.address(&target).ok()))),
-        ..proposed
-    })
+    best(rules, MOST_RULES).chain(best(facts, MOST_RELATED)).collect()
 }

@@ -1,14 +1,15 @@
 //! Listing memories. It reads the files themselves, so it needs no index and is never stale.
 
 use jiff::ZonedDateTime;
+use jiff::civil::Date;
 use rayon::prelude::*;
 
 use super::remember::with_extension;
-use super::{Category, Memory, Status, shelf};
+use super::{Category, Memory, Status};
 use crate::error::{Error, Result};
 use crate::markdown::conflict;
+use crate::shelf::{self, Assessor, most_trusted_first};
 use crate::store::Store;
-use crate::store::walk::Found;
 use crate::terms::{Analyzer, Kind, is_stop_word};
 use crate::transaction::Transaction;
 use crate::uri::Address;
@@ -32,7 +33,7 @@ pub struct Recall {
     pub include_superseded: bool,
 }
 
-/// Lists memories: the surest first, or with a term the most relevant, important and recent.
+/// Lists memories: the most trusted first, or with a term the most relevant, important and recent.
 ///
 /// ```
 /// use viking::{Category, Environment, Location, Recall, Store};
@@ -56,21 +57,10 @@ pub fn recall(store: &Store, query: &Recall) -> Result<Vec<Memory>> {
     let places = places(store, &scope)?;
     let is_named =
         |address: &Address| store.other_owner(address).is_none_or(|owner| owner.contains(&scope));
-    let mut files: Vec<Address> = Vec::new();
-    for place in &places {
-        if store.path(place).is_file() {
-            files.push(place.clone());
-        } else {
-            files.extend(store.walk(place, |found| match found {
-                Found::File(address, _) if address.is_markdown() => Some(address),
-                _ => None,
-            }));
-        }
-    }
+    let mut files = shelf::visible(store, &places);
     // The folder decides the category, so most files need not be opened to be ruled out.
     let is_wanted = |category| query.categories.is_empty() || query.categories.contains(&category);
     files.retain(|file| is_named(file) && Category::of(file).is_none_or(is_wanted));
-    files.sort();
     let mut found = shelf::read(store, &files);
     if query.include_superseded {
         let earlier = places.iter().flat_map(|place| shelf::history(store, place)).rev();
@@ -85,25 +75,26 @@ pub fn recall(store: &Store, query: &Recall) -> Result<Vec<Memory>> {
             && is_wanted(memory.category)
             && query.tags.iter().all(has_tag)
     });
-    let mut ranks = match &query.term {
-        Some(term) => ranks(store, &found, term),
-        None => found.iter().map(|memory| memory.confidence + 1.0).collect(),
+    let relevant = match &query.term {
+        Some(term) => relevance(store, &found, term),
+        None => vec![1.0; found.len()],
     };
-    // Until someone settles a conflict, the later word comes first.
-    for (at, memory) in found.iter().enumerate().filter(|(_, memory)| memory.contradicts.is_some())
-    {
-        if let Some(old) = found
-            .iter()
-            .position(|old| Some(&old.address) == memory.contradicts.as_ref())
-            .filter(|_| ranks[at] > 0.0)
-        {
-            ranks[old] = ranks[old].min(ranks[at].next_down());
-        }
-    }
-    let mut ranked: Vec<(f64, Memory)> =
-        ranks.into_iter().zip(found).filter(|(rank, _)| *rank > 0.0).collect();
+    let (assessor, today) = (Assessor::of(store), ZonedDateTime::now().date());
+    let rank = |(relevance, memory): (f64, Memory)| {
+        let memory = assessor.assess(0, memory);
+        (if query.term.is_some() { relevance * weight(&memory, today) } else { 1.0 }, memory)
+    };
+    let matching = relevant.into_iter().zip(found).filter(|(relevance, _)| *relevance > 0.0);
+    let mut ranked: Vec<(f64, Memory)> = matching.map(rank).collect();
     ranked.sort_by(|(a_rank, a), (b_rank, b)| {
-        a.status.cmp(&b.status).then(b_rank.total_cmp(a_rank)).then(b.updated.cmp(&a.updated))
+        let by_trust = || {
+            if a.status == Status::Active {
+                most_trusted_first(a, b)
+            } else {
+                b.updated.cmp(&a.updated)
+            }
+        };
+        a.status.cmp(&b.status).then(b_rank.total_cmp(a_rank)).then_with(by_trust)
     });
     let marked =
         |memory: Memory| Memory { text: conflict::marked(memory.conflict, memory.text), ..memory };
@@ -127,7 +118,7 @@ pub(super) fn places(store: &Store, scope: &Address) -> Result<Vec<Address>> {
 }
 
 /// How much of `text` each memory matches, from 0 to 1. A word counts for more the fewer have it.
-pub(super) fn relevance(store: &Store, memories: &[Memory], text: &str) -> Vec<f64> {
+fn relevance(store: &Store, memories: &[Memory], text: &str) -> Vec<f64> {
     let mut analyzer = Analyzer::new(store.config().index.language);
     let mut all: Vec<(bool, String)> = Vec::new();
     analyzer.terms(text, |term| {
@@ -168,14 +159,12 @@ pub(super) fn relevance(store: &Store, memories: &[Memory], text: &str) -> Vec<f
     matched.iter().map(|hits| hits.iter().map(|&at| weight(at) / total).sum()).collect()
 }
 
-/// Relevance leads; importance and age can each take off a fixed part, so they order near ties.
-fn ranks(store: &Store, memories: &[Memory], term: &str) -> Vec<f64> {
-    let today = ZonedDateTime::now().date();
-    let rank = |(relevance, memory): (f64, &Memory)| {
-        let days = memory.updated.map_or(HALF_LIFE_DAYS, |day| {
-            day.duration_until(today).as_secs().max(0) as f64 / 86_400.0
-        });
-        relevance * (0.6 + 0.25 * memory.importance + 0.15 * 0.5f64.powf(days / HALF_LIFE_DAYS))
-    };
-    relevance(store, memories, term).into_iter().zip(memories).map(rank).collect()
+/// Relevance leads; importance, age and trust can each take off a fixed part, so they order near ties.
+fn weight(memory: &Memory, today: Date) -> f64 {
+    let days = memory
+        .updated
+        .map_or(HALF_LIFE_DAYS, |day| day.duration_until(today).as_secs().max(0) as f64 / 86_400.0);
+    0.4 + 0.25 * memory.importance
+        + 0.15 * 0.5f64.powf(days / HALF_LIFE_DAYS)
+        + 0.2 * memory.standing.trust
 }

@@ -1,17 +1,20 @@
-//! The review queue: candidates, and active memories that may contradict each other.
+//! What waits for a person: candidates, contradictions, and memories that can no longer be relied on.
 
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-use super::reconcile::take_place;
-use super::remember::with_extension;
-use super::shelf::{self, Revision};
-use super::writer::Writer;
-use super::{Action, Decision, Memory, Status};
-use crate::error::{Code, Error, Result};
+use super::{Memory, Status};
+use crate::markdown::Lines;
+use crate::markdown::conversation::{Role, Turn};
+use crate::shelf::trust::Record;
+use crate::shelf::{self, Assessor};
 use crate::store::Store;
-use crate::store::marks::Removal;
-use crate::transaction::{Privacy, Run, Transaction};
+use crate::tokens;
 use crate::uri::Address;
+
+/// Enough of a turn to judge a memory by, and little enough to take in at a glance.
+const EVIDENCE_TOKENS: usize = 120;
+const LEAD_IN_TOKENS: usize = 40;
 
 /// A value, and the active one that it may overturn.
 #[derive(Debug, Serialize)]
@@ -21,150 +24,150 @@ pub struct Conflict {
     pub against: Memory,
 }
 
-/// The candidates that wait, oldest first.
-pub fn pending(store: &Store) -> Vec<Memory> {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Why {
+    Conflict,
+    Candidate,
+    Stale,
+    Withheld,
+}
+
+/// One thing to decide.
+#[derive(Debug, Serialize)]
+pub struct Item {
+    #[serde(flatten)]
+    pub memory: Memory,
+    pub why: Why,
+    pub against: Option<Memory>,
+    /// Empty until [`Item::add_evidence`] has read it.
+    pub evidence: Vec<Evidence>,
+}
+
+/// A turn that a memory rests on, or the one that led to it.
+#[derive(Debug, Serialize)]
+pub struct Evidence {
+    #[serde(flatten, serialize_with = "Address::path_and_uri")]
+    pub address: Address,
+    pub turn: u32,
+    pub speaker: String,
+    pub lines: Lines,
+    /// The part of it that bears on the memory.
+    pub text: String,
+}
+
+/// The user's active memories.
+pub(crate) fn active(store: &Store) -> Vec<Memory> {
+    let files: Vec<Address> =
+        shelf::own(store).iter().flat_map(|it| store.notes_under(it)).collect();
+    shelf::read(store, &files).into_iter().filter(|it| it.status == Status::Active).collect()
+}
+
+fn candidates(store: &Store) -> Vec<Memory> {
     let mut waiting: Vec<Memory> =
         shelf::own(store).iter().flat_map(|shelf| shelf::candidates(store, shelf)).collect();
     waiting.sort_by_key(|candidate| candidate.updated);
     waiting
 }
 
+/// The candidates that wait, oldest first.
+pub fn pending(store: &Store) -> Vec<Memory> {
+    let assessor = Assessor::of(store);
+    let waiting: Vec<Memory> =
+        candidates(store).into_iter().map(|it| assessor.assess(0, it)).collect();
+    if active(store).iter().any(|memory| assessor.is_withheld(0, memory)) {
+        store
+            .reporter()
+            .hint("memories from an earlier release wait too; see `viking memory review`");
+    }
+    waiting
+}
+
 /// Candidates and active memories that may overturn an active one.
 pub fn conflicts(store: &Store) -> Vec<Conflict> {
-    let on_shelf = |shelf: &Address| shelf::read(store, &store.notes_under(shelf));
-    let mut active: Vec<Memory> = shelf::own(store).iter().flat_map(on_shelf).collect();
-    active.retain(|memory| memory.status == Status::Active);
-    let pair = |new: &Memory| {
-        let address = new
-            .contradicts
-            .as_ref()
-            .or(new.target.as_ref())
-            .filter(|other| **other != new.address)?;
-        let against = active.iter().find(|old| old.address == *address)?;
-        Some(Conflict { new: new.clone(), against: against.clone() })
+    conflicts_among(&Assessor::of(store), &candidates(store), &active(store))
+}
+
+fn conflicts_among(assessor: &Assessor, waiting: &[Memory], active: &[Memory]) -> Vec<Conflict> {
+    let named = |new: &Memory| {
+        let address =
+            new.contradicts.as_ref().or(new.target.as_ref()).filter(|it| **it != new.address)?;
+        let old = active.iter().find(|old| old.address == *address)?;
+        let is_settled = assessor.records(0).has(old, Record::Compatible(&new.text));
+        (!is_settled).then(|| (new.clone(), old.clone()))
     };
-    pending(store).iter().chain(&active).filter_map(pair).collect()
-}
-
-/// Makes candidates active. What one contradicts is superseded, unless `keep_both`.
-pub fn promote(
-    store: &Store,
-    names: &[String],
-    keep_both: bool,
-    dry_run: bool,
-) -> Result<Vec<Decision>> {
-    settle(store, names, dry_run, |writer, candidate| {
-        let waited_at = (candidate.status == Status::Pending).then(|| candidate.address.clone());
-        let shelf = shelf::of(&candidate.address).unwrap_or_default();
-        let own_place = shelf.join(candidate.category.as_str()).join(candidate.address.name());
-        let address = if waited_at.is_some() {
-            candidate.target.clone().unwrap_or(own_place.clone())
-        } else {
-            candidate.address.clone()
-        };
-        let rival = candidate.contradicts.clone().filter(|_| !keep_both);
-        let mut memory = Memory {
-            address,
-            status: Status::Active,
-            target: None,
-            reason: None,
-            contradicts: None,
-            ..candidate
-        };
-        let occupant = if waited_at.is_some() { writer.get(&memory.address)? } else { None };
-        let old = match (occupant, rival) {
-            (Some(_), _) if keep_both => {
-                memory.address = own_place;
-                None
-            }
-            (Some(occupant), _) => Some(occupant),
-            (None, Some(rival)) => writer.get(&rival)?,
-            (None, None) => None,
-        };
-        let decision = match old {
-            Some(old) => {
-                if waited_at.is_some() && old.address != memory.address {
-                    take_place(&old, &mut memory, Revision::Superseded);
-                }
-                writer.revise(&old, &mut memory, Revision::Superseded)?;
-                Decision::new(Action::Supersede, &memory, "it was promoted over the earlier value")
-            }
-            None => {
-                writer.put(&memory)?;
-                Decision::new(Action::Create, &memory, "it was promoted")
-            }
-        };
-        waited_at.map_or(Ok(()), |file| writer.remove(&file))?;
-        Ok(decision)
-    })
-}
-
-/// Drops candidates, leaving their hashes so that they are not proposed again.
-pub fn reject(store: &Store, names: &[String], dry_run: bool) -> Result<Vec<Decision>> {
-    settle(store, names, dry_run, |writer, candidate| {
-        writer.write_tombstone(&candidate, Removal::Rejected, None)?;
-        writer.remove(&candidate.address)?;
-        Ok(Decision::new(Action::Reject, &candidate, "it will not be proposed again"))
-    })
-}
-
-fn settle(
-    store: &Store,
-    names: &[String],
-    dry_run: bool,
-    decide: impl Fn(&mut Writer, Memory) -> Result<Decision>,
-) -> Result<Vec<Decision>> {
-    // Checked before the lock too, so that a mistyped name leaves nothing behind.
-    choose(store, names)?;
-    let mut tx = Transaction::begin(store, Run::dry_if(dry_run))?;
-    let mut writer = Writer::new(&mut tx);
-    let mut decisions = Vec::new();
-    for chosen in choose(store, names)? {
-        writer.privacy = Privacy::given_to(store, &chosen.address);
-        decisions.push(decide(&mut writer, chosen)?);
+    let mut pairs: Vec<(Memory, Memory)> = waiting.iter().chain(active).filter_map(named).collect();
+    // The oldest go first, so that of two which dispute each other, the later counts as new.
+    let mut by_age: Vec<&Memory> =
+        active.iter().filter(|it| !assessor.is_withheld(0, it)).collect();
+    by_age.sort_by_key(|memory| memory.updated);
+    for old in by_age {
+        pairs.extend(assessor.rivals(0, old).into_iter().map(|new| (new.clone(), old.clone())));
     }
-    tx.commit().map(|_| decisions)
+    let mut seen = FxHashSet::default();
+    pairs.retain(|(a, b)| {
+        seen.insert((
+            a.address.clone().min(b.address.clone()),
+            a.address.clone().max(b.address.clone()),
+        ))
+    });
+    let conflict =
+        |(new, old)| Conflict { new: assessor.assess(0, new), against: assessor.assess(0, old) };
+    pairs.into_iter().map(conflict).collect()
 }
 
-/// What each name stands for: a candidate's own address, the address that it is for, or the hash
-/// at the end of its name.
-fn choose(store: &Store, names: &[String]) -> Result<Vec<Memory>> {
-    let mut open = pending(store);
-    let disputed = conflicts(store).into_iter().map(|conflict| conflict.new);
-    open.extend(disputed.filter(|memory| {
-        memory.status == Status::Active
-            && memory
-                .contradicts
-                .as_ref()
-                .is_some_and(|old| shelf::of(old) == shelf::of(&memory.address))
-    }));
-    let mut chosen: Vec<Memory> = Vec::new();
-    for name in names {
-        let address = store.address(name).ok().map(|address| with_extension(&address));
-        let is_named = |memory: &&Memory| {
-            Some(&memory.address) == address.as_ref()
-                || (address.is_some() && memory.target == address)
-                || memory.address.stem() == name
-                || memory.address.stem().rsplit('-').next() == Some(name)
+/// All that waits, with what could mislead an agent first.
+pub fn review(store: &Store) -> Vec<Item> {
+    let (assessor, waiting, active) = (Assessor::of(store), candidates(store), active(store));
+    let item = |memory, why, against| Item { memory, why, against, evidence: Vec::new() };
+    let conflicts = conflicts_among(&assessor, &waiting, &active).into_iter();
+    let mut items: Vec<Item> =
+        conflicts.map(|it| item(it.new, Why::Conflict, Some(it.against))).collect();
+    let listed: FxHashSet<Address> = items.iter().map(|it| it.memory.address.clone()).collect();
+    for memory in waiting.into_iter().chain(active).filter(|it| !listed.contains(&it.address)) {
+        let memory = assessor.assess(0, memory);
+        let why = match memory.standing.stale {
+            _ if memory.status == Status::Pending => Why::Candidate,
+            _ if memory.standing.withheld => Why::Withheld,
+            Some(true) => Why::Stale,
+            _ => continue,
         };
-        let hint = "take its path from `viking memory pending` or `viking memory conflicts`";
-        match open.iter().filter(is_named).collect::<Vec<_>>()[..] {
-            [] => {
-                return Err(Error::new(
-                    Code::NotFound,
-                    format!("no candidate waits at {name}"),
-                    hint,
-                ));
-            }
-            [one] if chosen.iter().any(|other| other.address == one.address) => {}
-            [one] => chosen.push(one.clone()),
-            ref several => {
-                return Err(Error::usage(
-                    format!("{} candidates wait for {name}", several.len()),
-                    hint,
-                ));
-            }
-        }
+        items.push(item(memory, why, None));
     }
-    Ok(chosen)
+    items.sort_by_key(|item| item.why as u8);
+    items
+}
+
+impl Item {
+    /// Reads the turns that its memory rests on, after the reply that the user was answering.
+    pub fn add_evidence(&mut self, store: &Store) {
+        let Some(source) = Assessor::of(store).source_of(0, &self.memory) else { return };
+        let evidence = |turn: &Turn, text: String| Evidence {
+            address: source.address.clone(),
+            turn: turn.number,
+            speaker: turn.speaker.clone(),
+            lines: turn.lines,
+            text,
+        };
+        let cited: Vec<&Turn> = source.cited(&self.memory.turns).collect();
+        let first = cited.first().filter(|turn| turn.role == Role::User);
+        let lead_in =
+            first.and_then(|first| source.turns.iter().rfind(|it| it.number < first.number));
+        let lead_in = lead_in.filter(|turn| turn.role == Role::Assistant && !turn.is_forgotten);
+        self.evidence.extend(lead_in.map(|turn| evidence(turn, end_of(&turn.text))));
+        let shown = cited.into_iter().map(|it| {
+            evidence(
+                it,
+                super::support::passage(store, &self.memory.text, &it.text, EVIDENCE_TOKENS),
+            )
+        });
+        self.evidence.extend(shown);
+    }
+}
+
+/// The last paragraph of a reply, where its question is.
+fn end_of(reply: &str) -> String {
+    let last = reply.rsplit("\n\n").next().unwrap_or_default();
+    let cut = if last.len() < reply.len() { "…" } else { "" };
+    format!("{cut}{}", tokens::shorten(last, LEAD_IN_TOKENS))
 }

@@ -2,8 +2,9 @@
 
 use super::remember::{Remember, put, with_extension};
 use super::writer::Writer;
-use super::{Decision, Memory, shelf};
+use super::{Decision, Memory};
 use crate::error::{Code, Error, Result};
+use crate::shelf;
 use crate::store::Store;
 use crate::store::marks::Removal;
 use crate::transaction::{Run, Transaction};
@@ -43,12 +44,15 @@ pub fn share(
             source: Some("shared".to_owned()),
             session: None,
             turn: None,
+            turns: Vec::new(),
             project: None,
+            everywhere: false,
             contradicts: None,
             ..memory.clone()
         };
         leaving.write_tombstone(&memory, Removal::Shared, Some(project.path(&shared.address)))?;
         leaving.remove(&file)?;
+        leaving.remove_records(&memory)?;
         leaving.remove_summaries(&file)?;
         arriving.remove_tombstones(&shared)?;
         decisions.push(put(&mut arriving, shared, &Remember::default())?);

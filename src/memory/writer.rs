@@ -2,19 +2,21 @@
 
 use std::path::PathBuf;
 
-use super::shelf::{self, PENDING, Revision, history_folder};
 use super::{Memory, Status};
 use crate::error::Result;
 use crate::layers::{Layer, sidecar};
+use crate::markdown::fields::Fields;
 use crate::markdown::fingerprint::{KeyWords, fingerprint};
 use crate::markdown::{self, raw::RawText};
+use crate::shelf::trust::{self, Record, Records};
+use crate::shelf::{self, PENDING, Revision, history_folder};
 use crate::store::marks::{Removal, Tombstone};
 use crate::store::{Node, Store};
 use crate::transaction::{Privacy, Transaction};
 use crate::uri::Address;
 
 /// Later changes see earlier ones.
-pub(super) struct Writer<'t, 's> {
+pub(crate) struct Writer<'t, 's> {
     tx: &'t mut Transaction<'s>,
     /// That of wherever the values that are being written come from.
     pub privacy: Privacy,
@@ -42,6 +44,12 @@ impl<'t, 's> Writer<'t, 's> {
 
     pub fn put(&mut self, memory: &Memory) -> Result<()> {
         self.put_in_place_of(memory, &memory.address, self.privacy)
+    }
+
+    /// Writes a memory again whose value is the same, and leaves it as private as it is.
+    pub fn update(&mut self, memory: &Memory) -> Result<()> {
+        let privacy = Privacy::given_to(self.store(), &memory.address);
+        self.put_in_place_of(memory, &memory.address, privacy)
     }
 
     /// Writes `memory` in the encoding and line ending of the file at `old`, if there is one.
@@ -81,18 +89,17 @@ impl<'t, 's> Writer<'t, 's> {
     pub fn revise(&mut self, old: &Memory, new: &mut Memory, revision: Revision) -> Result<()> {
         let moves = old.address != new.address;
         let earlier = if moves { self.history_files(&old.address)? } else { Vec::new() };
-        let number_of = |file: &Address| file.stem().split('-').next()?.parse::<u32>().ok();
-        let mut number =
-            self.history_files(&new.address)?.iter().filter_map(number_of).max().unwrap_or(0);
         let moved = earlier.iter().map(|file| (file, file.stem().rsplit('-').next().unwrap_or("")));
-        let word = if revision == Revision::Merged { "merged" } else { "superseded" };
-        let history = history_folder(&new.address).unwrap_or_default();
         let privacy = self.privacy.and(self.privacy_of(&old.address));
-        for (file, word) in moved.chain([(&old.address, word)]) {
-            number = number.saturating_add(1);
-            let bytes = self.tx.read(file)?.unwrap_or_default();
-            let copy = history.join(&format!("{number:03}-{word}.md"));
-            self.write(&copy, bytes, privacy.and(self.privacy_of(file)))?;
+        for (file, word) in moved.chain([(&old.address, revision.as_str())]) {
+            self.copy_to_history(file, &new.address, word, privacy)?;
+        }
+        let records = self.remove_records(old)?;
+        // A fuller value is owed the trust that its part had earned.
+        for name in
+            records.iter().filter(|it| revision == Revision::Merged && trust::is_support(it))
+        {
+            self.write_record(new, name)?;
         }
         new.inherit(old);
         self.put_in_place_of(new, &old.address, privacy)?;
@@ -100,6 +107,68 @@ impl<'t, 's> Writer<'t, 's> {
             earlier.iter().chain([&old.address]).try_for_each(|file| self.remove(file))?;
         }
         self.remove_summaries(&old.address)
+    }
+
+    /// Moves a value to its history, and puts nothing in its place.
+    pub fn retire(&mut self, old: &Memory, revision: Revision) -> Result<()> {
+        let owner =
+            old.target.as_ref().filter(|_| old.status == Status::Pending).unwrap_or(&old.address);
+        self.copy_to_history(&old.address, owner, revision.as_str(), Privacy::default())?;
+        self.remove_records(old)?;
+        self.remove(&old.address)?;
+        self.remove_summaries(&old.address)
+    }
+
+    /// Adds `file` to the history of the memory at `owner`, under the next number.
+    fn copy_to_history(
+        &mut self,
+        file: &Address,
+        owner: &Address,
+        word: &str,
+        privacy: Privacy,
+    ) -> Result<()> {
+        let number_of = |file: &Address| file.stem().split('-').next()?.parse::<u32>().ok();
+        let last = self.history_files(owner)?.iter().filter_map(number_of).max().unwrap_or(0);
+        let name = format!("{:03}-{word}.md", last.saturating_add(1));
+        let (bytes, privacy) =
+            (self.tx.read(file)?.unwrap_or_default(), privacy.and(self.privacy_of(file)));
+        self.write(&history_folder(owner).unwrap_or_default().join(&name), bytes, privacy)
+    }
+
+    /// Ties an active memory to its code as that is now. An anchor whose text is gone is dropped.
+    pub fn renew_anchors(&mut self, memory: &mut Memory) -> Result<()> {
+        let Some(top) = self.store().work_tree_of(memory.project.as_deref()) else { return Ok(()) };
+        let renewed: Vec<_> = memory.anchors.iter().filter_map(|it| it.renewed(&top)).collect();
+        if renewed == memory.anchors {
+            return Ok(());
+        }
+        memory.anchors = renewed;
+        self.update(memory)
+    }
+
+    pub fn record(&mut self, memory: &Memory, record: Record) -> Result<()> {
+        self.write_record(memory, &record.name())
+    }
+
+    /// Its bytes follow from its name, so two clones that write one record merge.
+    fn write_record(&mut self, memory: &Memory, name: &str) -> Result<()> {
+        let file = trust::file(&shelf::of(&memory.address).unwrap_or_default(), &memory.text, name);
+        let text = Fields::default().bare("status", name.split(['-', '.']).next()).finish();
+        let privacy = self.privacy.and(Privacy::given_to(self.store(), &memory.address));
+        if self.tx.read(&file)?.is_some() {
+            Ok(())
+        } else {
+            self.write(&file, text.into_bytes(), privacy)
+        }
+    }
+
+    /// Removes the records of a value, and returns their names.
+    pub fn remove_records(&mut self, memory: &Memory) -> Result<Vec<String>> {
+        let shelf = shelf::of(&memory.address).unwrap_or_default();
+        let names =
+            Records::read(self.store(), std::slice::from_ref(&shelf)).of(&memory.text).to_vec();
+        names.iter().try_for_each(|name| self.remove(&trust::file(&shelf, &memory.text, name)))?;
+        Ok(names)
     }
 
     /// Removes the abstract and overview that someone wrote of a value that is gone.

@@ -136,11 +136,13 @@ fn hit(
         score: rounded(candidate.score),
         heading: passage.and_then(|it| it.heading.clone()).unwrap_or_else(|| title.clone()),
         lines: passage.map_or(Lines::new(1, note.document.line_count), |passage| passage.lines),
-        snippet: conflict::marked(chunked.conflict.filter(|_| text.is_some()), snippet),
+        snippet: chunked
+            .standing
+            .mark(conflict::marked(chunked.conflict.filter(|_| text.is_some()), snippet)),
         tokens: crate::tokens::estimate(&note.text),
         conflict: chunked.conflict,
         title,
-        summary,
+        summary: chunked.standing.mark(summary),
         address: note.address.clone(),
         source: source.id,
     }))

@@ -65,6 +65,8 @@ pub enum Reason {
     OverBudget,
     /// A turn behind a memory that was forgotten.
     Forgotten,
+    /// A memory that is kept out of prompts until it is reviewed.
+    Withheld,
 }
 
 #[derive(Clone, Debug, Serialize)]

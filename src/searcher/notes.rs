@@ -10,6 +10,7 @@ use super::Source;
 use crate::index::units::{Passage, Units};
 use crate::markdown::Lines;
 use crate::markdown::conversation::Turn;
+use crate::shelf::{Assessor, Standing};
 use crate::store::files::Note;
 use crate::store::marks::{Mark, Marks};
 use crate::uri::Address;
@@ -24,11 +25,14 @@ pub struct ChunkedNote {
     pub turns: Vec<Turn>,
     /// From its first unresolved merge conflict to its last.
     pub conflict: Option<Lines>,
+    /// The doubts about it, if it is a memory.
+    pub standing: Standing,
 }
 
 /// Reads and chunks each note once. It is for one query, and does not notice later edits.
 pub struct Notes<'a> {
     sources: Vec<OneSource<'a>>,
+    pub(crate) assessor: Assessor<'a>,
 }
 
 struct OneSource<'a> {
@@ -41,7 +45,10 @@ struct OneSource<'a> {
 impl<'a> Notes<'a> {
     pub fn new(sources: impl IntoIterator<Item = &'a Source>) -> Self {
         let of = |source| OneSource { source, read: RefCell::default(), marks: OnceCell::new() };
-        Self { sources: sources.into_iter().map(of).collect() }
+        let sources: Vec<OneSource> = sources.into_iter().map(of).collect();
+        let stores =
+            sources.iter().map(|it| (&it.source.store, it.source.filter.project.as_deref()));
+        Self { assessor: Assessor::over(stores.collect()), sources }
     }
 
     pub fn source(&self, number: usize) -> &'a Source {
@@ -59,7 +66,8 @@ impl<'a> Notes<'a> {
             let note = store.read_note(address);
             let note = note.inspect_err(|it| debug!("left out {address}: {}", it.message)).ok()?;
             let ((passages, turns), conflict) = (Units::passages(&note), store.conflict_in(&note));
-            Some(Rc::new(ChunkedNote { source, note, passages, turns, conflict }))
+            let standing = self.assessor.at(source, address);
+            Some(Rc::new(ChunkedNote { source, note, passages, turns, conflict, standing }))
         };
         let mut read = self.sources[source].read.borrow_mut();
         read.entry(address.clone()).or_insert_with_key(chunk).clone()

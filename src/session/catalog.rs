@@ -180,19 +180,24 @@ pub(crate) fn waiting_turns(store: &Store) -> Vec<(Address, Vec<Turn>)> {
     waiting(store).into_iter().flat_map(files).collect()
 }
 
-fn or_warn<T>(store: &Store, read: Result<Option<T>>) -> Option<T> {
+pub(super) fn or_warn<T>(store: &Store, read: Result<Option<T>>) -> Option<T> {
     read.inspect_err(|error| store.reporter().warn(&error.message)).ok().flatten()
 }
 
-/// The user's conversations: the open ones, and then the latest first.
-pub fn list(store: &Store) -> Vec<Listed> {
+/// The files that may be the user's archives.
+pub(super) fn places(store: &Store) -> Vec<Address> {
     let mut places = store.notes_under(&locate::folder(store));
     let named: BTreeSet<&str> = places.iter().map(Address::stem).collect();
     let elsewhere = TurnLog::ids(store).filter(|id| !named.contains(id.as_str()));
     let elsewhere: Vec<Address> =
         elsewhere.filter_map(|id| locate::last_written(store, &id)).collect();
     places.extend(elsewhere.into_iter().filter(|it| !locate::folder(store).contains(it)));
-    let waiting = waiting(store);
+    places
+}
+
+/// The user's conversations: the open ones, and then the latest first.
+pub fn list(store: &Store) -> Vec<Listed> {
+    let (mut places, waiting) = (places(store), waiting(store));
     places.retain(|place| waiting.iter().flat_map(|it| &it.archive).all(|it| it.address != *place));
     let read = |address| Some(Session::of(or_warn(store, Archive::read(store, address))?).about);
     let mut all: Vec<Listed> = places.par_iter().filter_map(read).collect();

@@ -8,7 +8,7 @@ use std::time::Duration;
 use serde::Serialize;
 
 use super::plan::{Plan, git_operation};
-use super::{SessionId, Transcript};
+use super::{Reflected, SessionId, Transcript};
 use crate::error::{Code, Error, Result};
 use crate::memory::{self, Candidate, Conversation, Decision};
 use crate::model::llm::LanguageModel;
@@ -176,11 +176,14 @@ fn run(
     let conversation = conversation(store, &plan, options);
     // The archive and memories of an earlier run whose git commit failed belong in this one.
     let mut for_git = vec![plan.archived.address.clone(), plan.log.address.clone()];
-    let proposed = match model(store, &options.extractor) {
+    let model = model(store, &options.extractor);
+    let is_by_model =
+        matches!((&model, &options.extractor), (Ok(Some(_)), _) | (_, Extractor::Answer(_)));
+    let proposed = match model {
         Ok(Some(model)) => {
             for_git.extend(tx.staged().cloned());
             for_git.extend(tx.commit()?.sidecars.into_iter().map(|sidecar| sidecar.address));
-            let proposed = memory::ask_model(store, &model, &conversation).map(Some);
+            let proposed = memory::prompt::ask_model(store, &model, &conversation).map(Some);
             tx = Transaction::begin(store, run)?;
             proposed
         }
@@ -205,9 +208,17 @@ fn run(
         if let Some(last) = conversation.unread().last() {
             plan.progress.write(&mut tx, last.number)?;
         }
+        // With no unread turn, the calling agent's prompt had them all.
+        let is_all =
+            conversation.unread().is_empty() && matches!(options.extractor, Extractor::Answer(_));
+        let read = if is_all { conversation.turns } else { conversation.unread() };
+        if let Some((first, last)) = read.first().zip(read.last()).filter(|_| is_by_model) {
+            let reflected = Reflected::read(store, &plan.archived.id);
+            reflected.add(&mut tx, first.number..=last.number, plan.privacy)?;
+        }
     }
     if options.git_commit {
-        for_git.extend(memory::drawn_from(store, &plan.archived.address));
+        for_git.extend(crate::shelf::drawn_from(store, &plan.archived.address));
         tx.git_commit(subject, for_git)?;
     }
     done.commit = tx.commit()?.git_commit;
@@ -238,7 +249,7 @@ pub fn prompt(store: &Store, input: &Input, options: &Commit) -> Result<String> 
     if conversation.unread().is_empty() {
         conversation.read_through = 0;
     }
-    Ok(memory::prompt_for_agent(store, &conversation))
+    Ok(memory::prompt::for_agent(store, &conversation))
 }
 
 /// The language model that `extractor` calls for, if any.
@@ -258,8 +269,10 @@ fn propose(
 ) -> Result<Option<Vec<Candidate>>> {
     match extractor {
         Extractor::None => Ok(None),
-        Extractor::Answer(answer) => memory::read_answer(store, answer, conversation).map(Some),
-        _ => Ok(Some(memory::extract(conversation))),
+        Extractor::Answer(answer) => {
+            memory::answer::read_leniently(store, answer, conversation).map(Some)
+        }
+        _ => Ok(Some(memory::extract(store, conversation))),
     }
 }
 

@@ -18,6 +18,7 @@ mod merge;
 pub mod open;
 mod plan;
 mod progress;
+mod reflected;
 mod summary;
 mod target;
 mod transcript;
@@ -31,6 +32,7 @@ pub use self::commit::{Archived, Commit, Committed, Extractor, Input, Status, co
 pub(crate) use self::commit::{Resume, resume};
 pub use self::id::SessionId;
 pub(crate) use self::locate::{all_archives, archive_of};
+pub(crate) use self::reflected::{Reflected, each_archive};
 pub(crate) use self::summary::Summary;
 pub use self::transcript::{MAX_TRANSCRIPT_MB, Transcript, parse_time, read_bounded};
 pub(crate) use self::transcript::{mend_surrogates, own_words};

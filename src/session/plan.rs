@@ -9,7 +9,7 @@ use super::merge::Merged;
 use super::progress::Progress;
 use super::target::Target;
 use super::turn_log::TurnLog;
-use super::{Transcript, locate, open};
+use super::{Reflected, Transcript, locate, open};
 use crate::error::Result;
 use crate::markdown::conflict;
 use crate::markdown::conversation::{Role, Turn};
@@ -18,7 +18,7 @@ use crate::store::Store;
 use crate::store::walk::IGNORE_FILE;
 use crate::transaction::{Privacy, Transaction};
 use crate::uri::Address;
-use crate::{memory, secrets};
+use crate::{secrets, shelf};
 
 /// An archive as it will be.
 pub(super) struct Plan {
@@ -130,6 +130,9 @@ impl Plan {
         }
         if self.archived.status == Status::Created {
             self.progress.clear(tx)?;
+            if self.log.address == TurnLog::address(store, &self.archived.id) {
+                Reflected::read(store, &self.archived.id).clear(tx)?;
+            }
         }
         if let Some(open) = &self.open {
             tx.expect(&open.address, Some(&open.bytes));
@@ -200,7 +203,7 @@ pub(super) fn git_operation(store: &Store) -> Option<&'static str> {
 /// Lists as forgotten those of the last `count` turns that state a forgotten value, or that answer
 /// such a turn with one of its names.
 fn mark_forgotten(store: &Store, turns: &mut [Turn], count: usize) {
-    let marks = if count == 0 { return } else { memory::forgotten_by_user(store) };
+    let marks = if count == 0 { return } else { shelf::forgotten_by_user(store) };
     for at in turns.len() - count..turns.len() {
         let (turn, earlier) = (&turns[at], &turns[..at]);
         let is_answer = || {

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use crate::markdown::conversation::{Call, Outcome, Role, Turn};
 use crate::markdown::prose;
-use crate::memory::is_content_word;
+use crate::statement::is_content_word;
 use crate::tokens;
 
 /// Each list stops here, which keeps the summary of any conversation under about 600 tokens.

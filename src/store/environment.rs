@@ -21,6 +21,8 @@ pub struct Environment {
     pub config_file: PathBuf,
     #[doc(hidden)]
     pub personal_root: PathBuf,
+    /// The root of the project's store, if it is not the one nearest to `cwd`.
+    pub(crate) project_root: Option<PathBuf>,
     /// The user, when named by a flag or variable.
     #[doc(hidden)]
     pub user: Option<Id>,
@@ -62,6 +64,7 @@ impl Environment {
             llm: LlmSettings::from_vars(var),
             offline: false,
             embedding_key: var("VIKING_EMBEDDING_API_KEY"),
+            project_root: None,
             user: None,
             agent: None,
             reporter: Reporter::default(),

@@ -33,7 +33,7 @@ pub struct Filter {
     pub since: Option<Date>,
     #[doc(hidden)]
     pub until: Option<Date>,
-    /// Leaves out what is tagged with another project, unless it is about the user in person.
+    /// Leaves out what is tagged with another project, unless it holds everywhere.
     #[doc(hidden)]
     pub project: Option<String>,
 }
@@ -126,7 +126,11 @@ impl Filter {
         };
         let is_of = |project: &str| {
             facts.frontmatter.text("project").is_none_or(|own| own == project)
-                || matches!(facts.frontmatter.text("category"), Some("profile" | "preferences"))
+                || facts.frontmatter.text("category") == Some("profile")
+                || facts
+                    .frontmatter
+                    .text("everywhere")
+                    .is_some_and(|it| it.eq_ignore_ascii_case("true"))
         };
         self.tags.iter().all(has_tag)
             && self.project.as_deref().is_none_or(is_of)

@@ -75,10 +75,6 @@ impl Origin {
         };
         self.archive == *address || (self.session == session && !is_anothers)
     }
-
-    pub fn is_same_turn(&self, other: &Self) -> bool {
-        self.turn == other.turn && self.is_in(&other.archive, &other.session)
-    }
 }
 
 /// Why a value left the store.
@@ -173,9 +169,14 @@ impl Marks {
         let mut marks = Self::forgotten(store);
         let history = |folder: &Address| store.notes_under(&folder.join(HISTORY));
         let mut files: Vec<Address> = memories_folders(store).iter().flat_map(history).collect();
-        files.retain(|file| !file.stem().ends_with("merged"));
-        let origin = |file| Origin::read(&Frontmatter::split(&store.read_text(file).ok()?).0);
-        for origin in files.par_iter().filter_map(origin).collect::<Vec<_>>() {
+        files.retain(|file| !file.stem().ends_with("merged") && !file.stem().ends_with("rejected"));
+        let origins = |file: &Address| {
+            let fields = Frontmatter::split(&store.read_text(file).unwrap_or_default()).0;
+            let Some(first) = Origin::read(&fields) else { return Vec::new() };
+            let others = fields.list("turns").into_iter().filter_map(|turn| turn.parse().ok());
+            others.map(|turn| Origin { turn, ..first.clone() }).chain([first.clone()]).collect()
+        };
+        for origin in files.par_iter().flat_map_iter(origins).collect::<Vec<_>>() {
             marks.origins.entry(origin.turn).or_default().push((origin, Mark::Superseded));
         }
         marks

@@ -28,6 +28,7 @@ pub enum Rule {
     StaleSidecar,
     OrphanSidecar,
     DuplicateMemory,
+    StaleMemory,
     CaseCollision,
     Oversized,
     Unreadable,
@@ -53,8 +54,8 @@ impl Rule {
         match self {
             BrokenLink | InvalidFrontmatter | ConflictMarker | Secret | InvalidMemory
             | InvalidSkill | InvalidRelation | TypeSchema => Level::Error,
-            BrokenAnchor | StaleSidecar | OrphanSidecar | DuplicateMemory | CaseCollision
-            | Oversized | Unreadable | InvalidDate | Installation => Level::Warning,
+            BrokenAnchor | StaleSidecar | OrphanSidecar | DuplicateMemory | StaleMemory
+            | CaseCollision | Oversized | Unreadable | InvalidDate | Installation => Level::Warning,
             OrphanNote | MissingDescription | LinkWithoutContext => Level::Off,
         }
     }

@@ -20,6 +20,7 @@ pub struct UserConfig {
     pub embedding: EmbeddingSettings,
     pub llm: LlmSettings,
     pub hook: HookConfig,
+    pub reflect: ReflectConfig,
     pub add: AddConfig,
     /// A command line for each file extension, which prints that kind of file as text.
     converters: BTreeMap<String, String>,
@@ -58,6 +59,22 @@ impl Default for HookConfig {
     /// About three exchanges with their tool calls, so that one call to a model has some context.
     fn default() -> Self {
         Self { extract_after_turns: 10, extract_after_minutes: 10 }
+    }
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct ReflectConfig {
+    /// The most that `reflect` sends to a provider and gets from it in a day, in all stores together.
+    pub daily_tokens: usize,
+    /// What a hook runs in place of its client's usual command line.
+    pub command: Option<String>,
+}
+
+impl Default for ReflectConfig {
+    /// Some forty conversations, or a dozen through a client that adds long instructions of its own.
+    fn default() -> Self {
+        Self { daily_tokens: 200_000, command: None }
     }
 }
 

@@ -13,6 +13,7 @@ mod hook;
 mod memory;
 mod pdf;
 mod quality;
+mod sessions;
 mod speed;
 mod vectors;
 
@@ -33,6 +34,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("vectors", vectors::run),
     ("growth", growth::run),
     ("memory", memory::run),
+    ("sessions", sessions::run),
     ("hook", hook::run),
     ("pdf", pdf::run),
 ];

@@ -45,7 +45,7 @@ fn labelled(file: &str) -> Vec<Labelled> {
         .collect()
 }
 
-fn open(root: &Path) -> Store {
+pub fn open(root: &Path) -> Store {
     let mut env = Environment::new(root.to_owned(), |_| None);
     env.user = "bench".parse().ok();
     Store::open(&Location::At(root.to_owned()), env).unwrap()

@@ -210,7 +210,7 @@ fn a_file_system_that_cannot_exchange_names_survives_every_fail_point() {
 fn the_sweep_covers_every_command_that_writes() {
     const READERS: &str = "ls, tree, find, grep, read, abstract, overview, links, search, context, \
         eval, recall, status, completions, session show, session list, memory pending, \
-        memory conflicts, skill list, skill show";
+        memory conflicts, memory review, skill list, skill show";
     // These run until they are stopped, and write only as `summarize`, `index` and the others do.
     const SERVERS: [&str; 2] = ["watch", "mcp"];
     let all = commands(&blank());

@@ -146,6 +146,21 @@ fn review(store: &Sandbox, verb: &str) -> Line {
     Line::of(&["memory", verb, candidate])
 }
 
+/// A conversation that no model has read, and the answer to its batch.
+fn reflect(store: &Sandbox, round: u64) -> Line {
+    let said = format!("The build{round} job fails, since its disk is full.");
+    let args = ["commit-session", "-", "--id", &format!("a{round}"), "--extractor", "none"];
+    Line::of(&args).reading(transcript("2030-01-01", &[&said])).run(store, "").ok();
+    store.text(&["reflect", "--print-prompt"]);
+    let answer = json!({"memories": [{"category": "cases", "text": said, "turns": [1]}]});
+    Line::of(&["reflect", "--answer", "-"]).reading(answer)
+}
+
+fn undo(store: &Sandbox, round: u64) -> Line {
+    reflect(store, round).run(store, "").ok();
+    Line::of(&["reflect", "--undo"])
+}
+
 fn session_append(store: &Sandbox) -> Line {
     store.text(&["session", "new", "--id", "open"]);
     Line::of(&[
@@ -222,12 +237,16 @@ pub const TRANSFERS: [Case; 5] = [
     whole("skill remove", |_, _| Line::of(&["skill", "remove", "release", "restore"])),
 ];
 
-pub const MEMORIES: [Case; 5] = [
+pub const MEMORIES: [Case; 9] = [
     whole("remember", remember),
     whole("forget", |store, round| {
         remember(store, round).run(store, "").ok();
         Line::of(&["forget", EDITOR])
     }),
+    whole("reflect", reflect),
+    whole("reflect, undone", undo),
+    whole("memory confirm", |_, _| Line::of(&["memory", "confirm", EDITOR])),
+    whole("memory retire", |_, _| Line::of(&["memory", "retire", EDITOR])),
     whole("memory promote", |store, _| review(store, "promote")),
     whole("memory reject", |store, _| review(store, "reject")),
     whole("memory share", |store, _| {

@@ -39,6 +39,14 @@ impl<'a> Chat<'a> {
         Self { command: "viking hook --shared".to_owned(), ..Self::new(sandbox, id) }
     }
 
+    pub fn in_folder(self, folder: &'a str) -> Self {
+        Self { folder, ..self }
+    }
+
+    pub fn with_flags(self, flags: &str) -> Self {
+        Self { command: format!("{} {flags}", self.command), ..self }
+    }
+
     pub fn transcript(&self) -> std::path::PathBuf {
         self.sandbox.home().join(format!("{}.jsonl", self.id))
     }

@@ -18,7 +18,10 @@ fn serve(replies: Vec<(u16, String)>) -> (String, Receiver<String>) {
 }
 
 fn configured(settings: &str, said: &str) -> Sandbox {
-    let sandbox = Sandbox::new(&[("t.jsonl", &transcript("2031-05-03", &[said]))]);
+    let sandbox = Sandbox::new(&[(
+        "t.jsonl",
+        &transcript("2031-05-03", &[&format!("{said} Note that make needs gcc.")]),
+    )]);
     sandbox.write("../home/.config/viking/config.toml", format!("[llm]\n{settings}\n"));
     sandbox
 }
@@ -195,7 +198,7 @@ fn a_prompt_that_the_server_cut_is_an_error() {
             );
             Some((200, json!({"choices": choices, "usage": usage}).to_string()))
         });
-        let said = "The build went well. ".repeat(40);
+        let said = "The build went well. ".repeat(40) + "So make needs gcc.";
         let sandbox = configured(&format!("url = '{url}'"), "");
         sandbox.write("t.jsonl", transcript("2031-05-03", &[said.as_str(); 10]));
         let run = sandbox.run(&COMMIT);

@@ -5,6 +5,7 @@ mod add;
 mod add_url;
 mod backup;
 mod browse;
+mod change_of_mind;
 mod compatibility;
 #[cfg(all(target_os = "linux", debug_assertions))]
 mod confined;
@@ -51,7 +52,9 @@ mod ranking;
 mod recipes;
 #[cfg(all(unix, debug_assertions))]
 mod recovery;
+mod reflect;
 mod released;
+mod review;
 mod sandbox;
 mod saved;
 mod search;
@@ -64,8 +67,11 @@ mod side_effects;
 #[cfg(all(unix, debug_assertions))]
 mod simulation;
 mod skill;
+mod standing;
 mod store;
 mod transfer;
 #[cfg(unix)]
 mod turns;
+#[cfg(unix)]
+mod unattended;
 mod watch;

@@ -106,7 +106,7 @@ async fn tools_answer_as_their_commands_do() {
     let sandbox = Sandbox::new(&NOTES);
     let client = Client::over_stdio(&sandbox, &[]).await;
     let tools = client.service.list_all_tools().await.unwrap();
-    assert_eq!(tools.len(), 14);
+    assert_eq!(tools.len(), 15);
     assert!(viking::tokens::estimate(&serde_json::to_string(&tools).unwrap()) < 1500);
 
     let messages = json!([{ "role": "user", "content": "I prefer short commit messages." }]);
@@ -114,6 +114,10 @@ async fn tools_answer_as_their_commands_do() {
     assert_eq!(done["session"]["status"], "created");
     let uri = "viking://~/memories/preferences/editor";
     client.call("remember", json!({ "uri": uri, "text": "I use helix." })).await;
+    let batch = client.call("reflect", json!({})).await;
+    assert!(batch["prompt"].as_str().unwrap().contains("short commit messages"));
+    let done = client.call("reflect", json!({ "answer": "{\"memories\": []}" })).await;
+    assert_eq!((&done["batches"], &done["waiting"]), (&json!(1), &json!(0)));
     let cases: [(&str, Value, &[&str]); 8] = [
         ("search", json!({ "query": "deploys", "scope": "docs" }), &["deploys", "--scope", "docs"]),
         ("context", json!({ "query": "rewind script", "tag": null }), &["rewind script"]),

@@ -8,12 +8,12 @@ use crate::session::{ARCHIVE, column, commit, everything, say, transcript};
 const EDITOR: &str = "viking://~/memories/preferences/editor";
 
 #[track_caller]
-fn recalled(sandbox: &Sandbox, flags: &[&str]) -> Vec<String> {
+pub fn recalled(sandbox: &Sandbox, flags: &[&str]) -> Vec<String> {
     column(&sandbox.json(&[&["recall"], flags].concat()), "text")
 }
 
 #[track_caller]
-fn remember(sandbox: &Sandbox, args: &[&str]) -> String {
+pub fn remember(sandbox: &Sandbox, args: &[&str]) -> String {
     column(&sandbox.json(&[&["remember"], args].concat()), "action").concat()
 }
 
@@ -24,7 +24,7 @@ fn a_memory_quotes_the_user_and_names_its_turn() {
     let path = &sandbox.paths(&["recall"])[0];
     assert!(path.starts_with("user/tester/memories/preferences/never-push-main-"), "{path}");
     let fields = "category: preferences\nconfidence: 0.8\nimportance: 0.7\ncreated: 2031-05-03\nupdated: 2031-05-03";
-    let origin = format!("source: viking://{ARCHIVE}\nsession: chat\nturn: 3");
+    let origin = format!("source: viking://{ARCHIVE}\nsession: chat\nturn: 3\ntier: stated");
     assert_eq!(
         sandbox.read(path),
         format!("---\n{fields}\n{origin}\n---\n\nNever push to main.\n")
@@ -109,23 +109,15 @@ fn a_doubt_leaves_the_queue_once_it_is_said_plainly() {
 
 #[test]
 fn a_switch_comes_first_and_is_paired_with_what_it_leaves() {
-    for (sandbox, earlier) in [
-        (Sandbox::new(&[]), &["I use vim."][..]),
-        (Sandbox::new(&[]).with_model(), &["I use Postgres.", "I use vim.", "I prefer green tea."]),
-    ] {
-        let new = if earlier.len() == 1 { "I switched to helix." } else { "I switched to neovim." };
-        say(&sandbox, "a", earlier);
-        say(&sandbox, "b", &[new]);
-        let order = recalled(&sandbox, &[]);
-        assert!(
-            order.iter().position(|text| text == new).unwrap()
-                < order.iter().position(|text| text == "I use vim.").unwrap()
-        );
-        let conflict = sandbox.json(&["memory", "conflicts"])["results"][0].take();
-        assert_eq!(conflict["against"]["text"], "I use vim.");
-        sandbox.text(&["memory", "promote", conflict["path"].as_str().unwrap()]);
-        assert_eq!(recalled(&sandbox, &[]).len(), earlier.len());
-    }
+    let sandbox = Sandbox::new(&[]);
+    say(&sandbox, "a", &["I use Postgres.", "I use vim.", "I prefer green tea."]);
+    assert_eq!(say(&sandbox, "b", &["I switched to helix.", "I switched to zsh."]), ["create"; 2]);
+    assert_eq!(recalled(&sandbox, &[]).last().unwrap(), "I use vim.");
+    let conflicts = sandbox.json(&["memory", "conflicts"]);
+    assert_eq!(column(&conflicts, "text"), ["I switched to helix."]);
+    assert_eq!(conflicts["results"][0]["against"]["text"], "I use vim.");
+    sandbox.text(&["memory", "promote", &column(&conflicts, "path")[0]]);
+    assert_eq!(recalled(&sandbox, &[]).len(), 4);
 }
 
 #[test]
@@ -279,7 +271,10 @@ fn a_cloned_candidate_cannot_aim_outside_its_shelf() {
 
 #[test]
 fn the_calling_agent_can_extract() {
-    let sandbox = Sandbox::new(&[("t.jsonl", &transcript("2031-05-03", &["Helix it is."]))]);
+    let sandbox = Sandbox::new(&[(
+        "t.jsonl",
+        &transcript("2031-05-03", &["Helix it is.", "We relaunched with make."]),
+    )]);
     remember(&sandbox, &[EDITOR, "The user edits in vim."]);
     remember(&sandbox, &["viking://~/memories/events/launch", "Launched."]);
     let before = everything(&sandbox);
@@ -293,7 +288,7 @@ fn the_calling_agent_can_extract() {
     let answer = json!({"memories": [
         {"category": "preferences", "text": "The user edits in Helix.", "turn": 1, "action": "supersede", "target": format!("{EDITOR}.md")},
         {"category": "events", "text": "Relaunched.", "action": "supersede", "target": "viking://~/memories/events/launch.md"},
-        {"category": "tools", "text": "../../x", "action": "merge", "target": "t.jsonl"},
+        {"category": "tools", "text": "../../relaunched", "action": "merge", "target": "t.jsonl"},
         {"category": "../../out", "text": "x"},
     ]});
     let run = sandbox

@@ -20,13 +20,18 @@ use self::capture::Pace;
 use self::given::Given;
 use self::ledger::{Conversation, Job};
 use self::place::Place;
-pub use self::place::project_tag;
+use super::own_model;
+use super::setup::Client;
 use crate::error::{Code, Error, Result};
 use crate::markdown;
 use crate::markdown::conversation::Role;
+use crate::reflect::Unattended;
 use crate::searcher::Searcher;
 use crate::session::{self, SessionId};
-use crate::store::{Environment, Location};
+use crate::store::{Environment, Location, project_tag};
+
+/// A conversation that has not ended counts as over once it has been quiet for this long.
+const IDLE: Duration = Duration::from_secs(20 * 60);
 
 /// What a client says on a hook's standard input. Its other fields are ignored.
 #[derive(Debug, Deserialize)]
@@ -70,6 +75,11 @@ impl Kind {
     /// How long the handler may keep a person waiting. Codex gives `SessionEnd` one second.
     pub fn deadline(self) -> Duration {
         Duration::from_millis(if self == Self::SessionEnd { 800 } else { 3000 })
+    }
+
+    /// Whether a conversation may have come to an end or a pause, so that [`reflect`] should follow.
+    pub fn is_break(self) -> bool {
+        matches!(self, Self::SessionStart | Self::PreCompact | Self::SessionEnd)
     }
 
     /// Whether [`catch_up`] should follow.
@@ -171,6 +181,25 @@ pub fn catch_up(location: &Location, env: &Environment, started: Option<&str>) -
         warn(env, Searcher::new(store).refresh());
     }
     Ok(())
+}
+
+/// Has the model of `client` read this project's conversations that are over.
+pub fn reflect(location: &Location, env: &Environment, client: Client, shared: bool) -> Result<()> {
+    let place = Place::find(location, env)?;
+    let is_live = |conversation: &Conversation| {
+        let is_open =
+            conversation.job().is_some_and(|job| job.flush.is_none() || job.flush < job.asked);
+        let idle = |time: Timestamp| Timestamp::now().duration_since(time).unsigned_abs();
+        is_open && conversation.last_active().is_some_and(|time| idle(time) < IDLE)
+    };
+    let live: Vec<String> =
+        Conversation::all(env).into_iter().filter(is_live).map(|it| it.id.to_string()).collect();
+    let (store, project) = (place.open(!shared, env)?, project_tag(&place.root));
+    own_model::reflect(
+        &store,
+        client,
+        &Unattended { project: (!shared).then_some(&project), live: &live },
+    )
 }
 
 /// Finishes every capture that is due, however lately it failed.

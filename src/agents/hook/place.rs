@@ -1,14 +1,11 @@
 //! The project that a conversation belongs to, and the two stores that serve it.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
 use super::warn;
 use crate::error::Result;
-use crate::git;
-use crate::hash::short_hash;
 use crate::store::layout::Id;
 use crate::store::{Environment, Location, Store, is_too_wide};
 use crate::uri::Address;
@@ -43,6 +40,7 @@ impl Place {
         (env.user, env.agent) = (self.user.clone(), self.agent.clone());
         env.offline |= self.offline;
         if is_personal {
+            env.project_root = Some(self.root.clone());
             return Store::open(&Location::Personal, env);
         }
         // A root that nobody named must stay unnamed, or a home folder would be indexed.
@@ -64,23 +62,4 @@ impl Place {
                 .filter(|store| store.holds_notes(&Address::root())),
         }
     }
-}
-
-/// What the personal store calls the project whose store is at `root`: its name, and a hash of its
-/// path that parts it from others of that name. A linked work tree counts as its main one.
-pub fn project_tag(root: &Path) -> String {
-    let top = git::top_of(root).unwrap_or(root);
-    let main = main_work_tree(top).unwrap_or_else(|| top.to_owned());
-    let name = main.file_name().and_then(|name| Id::from_name(name.to_str()?)).unwrap_or_default();
-    let below = root.strip_prefix(top).unwrap_or(root);
-    format!("{name}-{}", short_hash(&format!("{}/{}", main.display(), below.display()), 6))
-}
-
-/// A linked work tree's `.git` is a file that says `gitdir: MAIN/.git/worktrees/NAME`.
-fn main_work_tree(top: &Path) -> Option<PathBuf> {
-    let link = Some(top.join(".git")).filter(|path| path.is_file())?;
-    let own = top.join(fs::read_to_string(link).ok()?.strip_prefix("gitdir:")?.trim());
-    let own = own.canonicalize().ok()?;
-    let common = own.parent().filter(|folder| folder.ends_with("worktrees"))?.parent()?;
-    Some(if common.ends_with(".git") { common.parent()? } else { common }.to_owned())
 }

@@ -17,6 +17,15 @@ pub(super) enum Link {
     Mcp(&'static str),
 }
 
+impl std::str::FromStr for Client {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        let known = Self::ALL.into_iter().find(|client| client.name() == name);
+        known.ok_or_else(|| format!("expected one of {}", Self::ALL.map(Self::name).join(", ")))
+    }
+}
+
 impl Client {
     pub(super) const ALL: [Self; 5] =
         [Self::Claude, Self::Codex, Self::OpenCode, Self::Cursor, Self::Zed];

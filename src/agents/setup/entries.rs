@@ -29,6 +29,7 @@ pub struct Invocation {
     program: String,
     root: Root,
     record_in_project: bool,
+    reflect: bool,
 }
 
 /// Where the store is, seen from the project.
@@ -45,8 +46,8 @@ impl Invocation {
             Ok(below) => Root::Below(below.replace(std::path::MAIN_SEPARATOR, "/")),
             Err(_) => Root::Elsewhere(store.to_string_lossy().into_owned()),
         };
-        let Options { program, record_in_project, .. } = options;
-        Self { client, program: program.clone(), root, record_in_project: *record_in_project }
+        let &Options { ref program, record_in_project, reflect, .. } = options;
+        Self { client, program: program.clone(), root, record_in_project, reflect }
     }
 
     /// A line for a shell, which may be run in any folder of the project.
@@ -61,7 +62,9 @@ impl Invocation {
             Root::Elsewhere(folder) => format!(" --root {}", word(folder)),
         };
         let shared = if self.record_in_project { " --shared" } else { "" };
-        format!("{} hook{shared}{root}", word(&self.program))
+        let reflect =
+            if self.reflect { format!(" --reflect {}", self.client.name()) } else { String::new() };
+        format!("{} hook{shared}{reflect}{root}", word(&self.program))
     }
 
     fn server(&self) -> Vec<(&'static str, Value)> {
@@ -74,6 +77,7 @@ impl Invocation {
             Root::Elsewhere(folder) => Some(folder.clone()),
         };
         let mut line = vec![self.program.as_str(), "mcp"];
+        line.extend(["--reflect", self.client.name()].into_iter().filter(|_| self.reflect));
         line.extend(root.iter().flat_map(|root| ["--root", root]));
         let [program, args] = [("command", json!(line[0])), ("args", json!(line[1..]))];
         match self.client {

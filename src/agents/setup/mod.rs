@@ -37,6 +37,8 @@ pub struct Options {
     pub shared: bool,
     /// Have hooks record conversations in the project's store.
     pub record_in_project: bool,
+    /// Have the client's own model reflect in the background.
+    pub reflect: bool,
     pub remove: bool,
     pub dry_run: bool,
 }
@@ -58,6 +60,9 @@ pub struct FileChange {
 /// Adds viking to a client's configuration for the current project, or takes it out.
 pub fn run(store: &Store, client: Client, options: &Options) -> Result<Vec<FileChange>> {
     store.require_deliberate_root()?;
+    if options.reflect {
+        client.require_own_model()?;
+    }
     let project = Project::of(store);
     let invocation = Invocation::new(client, options, &project.top, store.root());
     let shared = project.shared_settings(client);

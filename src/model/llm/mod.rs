@@ -12,6 +12,8 @@ use std::time::Duration;
 use serde::Deserialize;
 use serde_json::Value;
 
+use self::command::Command;
+pub use self::command::MARKER_VARIABLE;
 use self::endpoint::Endpoint;
 use super::remote::{Failure, Server, Service};
 use crate::error::Result;
@@ -30,6 +32,8 @@ static SERVICE: Service = Service {
 /// No useful reply is this long; a runaway one must not fill the memory.
 const MAX_REPLY_BYTES: u64 = 4 << 20;
 
+/// An agent's model may reason at length, and nobody is waiting for it.
+const AGENT_TIMEOUT: Duration = Duration::from_secs(600);
 const OLLAMA_PORT: &str = ":11434";
 
 /// The `[llm]` table of the user's config.
@@ -85,6 +89,15 @@ pub struct LanguageModel {
     timeout: Duration,
     retries: u32,
     input_tokens: usize,
+    overhead_tokens: usize,
+}
+
+/// How to ask a coding agent's own model one question.
+pub struct Agent<'a> {
+    pub line: &'a str,
+    pub variables: &'a [(&'a str, &'a str)],
+    /// What the agent adds to every prompt.
+    pub overhead_tokens: usize,
 }
 
 pub struct Picture<'a> {
@@ -93,7 +106,7 @@ pub struct Picture<'a> {
 }
 
 enum Provider {
-    Command(String),
+    Command(Command),
     Endpoint(Box<Endpoint>),
 }
 
@@ -111,7 +124,7 @@ impl LanguageModel {
             SERVICE.number("max_input_tokens", settings.max_input_tokens, default, 200, 1 << 20)?;
         let provider = match (&settings.command, &settings.url) {
             (None, None) => return Ok(None),
-            (Some(command), None) => Provider::Command(command.clone()),
+            (Some(command), None) => Provider::Command(Command::new(command)),
             (None, Some(url)) => {
                 let server =
                     Server::new(&SERVICE, url, settings.api_key.clone(), timeout, offline)?;
@@ -123,7 +136,30 @@ impl LanguageModel {
                 );
             }
         };
-        Ok(Some(Self { provider, timeout, retries, input_tokens: input_tokens as usize }))
+        Ok(Some(Self {
+            provider,
+            timeout,
+            retries,
+            input_tokens: input_tokens as usize,
+            overhead_tokens: 0,
+        }))
+    }
+
+    /// The model behind a coding agent, which gets `input_tokens` of material at a time. It is not
+    /// asked twice, since each call is paid for.
+    pub fn of_agent(agent: &Agent, input_tokens: usize) -> Self {
+        let provider = Provider::Command(Command::of_agent(agent));
+        Self {
+            provider,
+            timeout: AGENT_TIMEOUT,
+            retries: 0,
+            input_tokens,
+            overhead_tokens: agent.overhead_tokens,
+        }
+    }
+
+    pub fn overhead_tokens(&self) -> usize {
+        self.overhead_tokens
     }
 
     /// How many tokens of material one prompt may carry, beside its instructions.
@@ -164,7 +200,7 @@ impl LanguageModel {
         let prompt = secrets::redact(prompt).0;
         SERVICE.with_retries(self.retries, || {
             let reply = match &self.provider {
-                Provider::Command(line) => command::run(line, &prompt, self.timeout)?,
+                Provider::Command(command) => command.run(&prompt, self.timeout)?,
                 Provider::Endpoint(endpoint) => endpoint.post(&prompt, schema, picture)?,
             };
             match without_reasoning(&reply) {

@@ -92,7 +92,10 @@ impl Chosen {
             form,
             lines,
             // A summary says so itself.
-            label: conflict::marked(self.chunked.conflict.filter(|_| layer == Layer::Full), label),
+            label: self.chunked.standing.mark(conflict::marked(
+                self.chunked.conflict.filter(|_| layer == Layer::Full),
+                label,
+            )),
             text,
             score: rounded(self.score),
             conflict: self.chunked.conflict,

@@ -197,7 +197,15 @@ pub(super) fn pack(
                 best.filter(|it| candidate.score < it * WORTH_SHOWING).map(|_| Reason::Outranked)
             }
         };
-        match reason {
+        let is_withheld = || {
+            let is_memory = crate::shelf::is_memory_place(&candidate.address);
+            is_memory
+                && found
+                    .notes
+                    .get(candidate.source, &candidate.address)
+                    .is_some_and(|it| it.standing.withheld)
+        };
+        match reason.or_else(|| is_withheld().then_some(Reason::Withheld)) {
             Some(reason) => found.trace.leave_out(candidate, reason),
             None => wanted.push(candidate),
         }

@@ -4,6 +4,7 @@
 //! well as the whole file. These formats move: unknown fields are ignored and unknown records
 //! counted.
 
+mod answers;
 mod claude;
 mod codex;
 mod envelopes;
@@ -153,6 +154,7 @@ impl Transcript {
             record_id: None,
             seen: FxHashSet::default(),
             calls: FxHashMap::default(),
+            questions: FxHashMap::default(),
             echo: None,
         };
         for (line, record) in records::of(text) {
@@ -274,6 +276,8 @@ struct Reader<'a> {
     seen: FxHashSet<u64>,
     /// Where each tool call that waits for its result stands in the turns.
     calls: FxHashMap<String, usize>,
+    /// What each of them asks, if it asks the user.
+    questions: FxHashMap<String, Value>,
     /// The last message that Codex may yet repeat in another kind of record.
     echo: Option<codex::Echo>,
 }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::Reader;
+use super::{Reader, answers};
 use crate::markdown::conversation::{Call, Outcome, Role, TOOL_RESULT, Turn};
 use crate::markdown::prose;
 use crate::{secrets, tokens};
@@ -46,6 +46,8 @@ impl Reader<'_> {
             Call { tool: &tool, is_command: command.is_some(), subject: &subject, outcome: None };
         if let Some(id) = id.as_str() {
             self.calls.insert(id.to_owned(), self.transcript.turns.len());
+            self.questions
+                .extend(answers::questions(&tool, input).map(|asked| (id.to_owned(), asked)));
         }
         self.push(Turn::new(0, Role::Tool, None, self.time, &call.to_string()), original);
     }
@@ -68,6 +70,13 @@ impl Reader<'_> {
                 self.call(&Value::Null, &tool.into(), &serde_json::json!({ "description": output }))
             }
             (None, None) => {}
+        }
+        match id.as_str().and_then(|id| self.questions.remove(id)) {
+            _ if failed => {
+                self.say(Role::User, None, answers::reason_for_refusal(output).unwrap_or_default())
+            }
+            Some(asked) => self.say(Role::User, None, &answers::message(&asked, output)),
+            None => {}
         }
         if self.settings.tool_results {
             let output = self.redact(output);

@@ -1,0 +1,102 @@
+//! What has happened to a value since it was written: who said it again, and who has looked at it.
+//!
+//! ```text
+//! .trust/FINGERPRINT-restated-3fa9c1.md
+//! ```
+//!
+//! Each record is a file of its own, so clones that add records merge, and the memory's file stays
+//! as it is. The name holds all that ranking needs. It goes by the value's words, so a memory that is
+//! moved keeps its records and one that is reworded starts anew.
+
+use rustc_hash::FxHashMap;
+
+use super::Memory;
+use crate::hash::short_hash;
+use crate::markdown::fingerprint::fingerprint;
+use crate::store::Store;
+use crate::uri::Address;
+
+pub const TRUST: &str = ".trust";
+
+/// Each with what tells it from other records of its kind.
+#[derive(Clone, Copy, Debug)]
+pub enum Record<'a> {
+    /// It was said again in the conversation with this id.
+    Restated(&'a str),
+    /// A person has said that it holds.
+    Confirmed,
+    /// It is what a person put in the place of an earlier value.
+    Corrected,
+    /// It holds beside the value with this text.
+    Compatible(&'a str),
+    /// A model has found it borne out by its conversation.
+    Supported,
+    /// A model has been asked this about it, and left it for a person.
+    Undecided(&'a str),
+}
+
+impl Record<'_> {
+    pub fn kind(self) -> &'static str {
+        match self {
+            Self::Restated(_) => "restated",
+            Self::Confirmed => "confirmed",
+            Self::Corrected => "corrected",
+            Self::Compatible(_) => "compatible",
+            Self::Supported => "supported",
+            Self::Undecided(_) => "undecided",
+        }
+    }
+
+    /// The end of its file's name.
+    pub fn name(self) -> String {
+        let key = match self {
+            Self::Restated(key) | Self::Undecided(key) => short_hash(key, 6),
+            Self::Compatible(text) => fingerprint(text),
+            _ => return format!("{}.md", self.kind()),
+        };
+        format!("{}-{key}.md", self.kind())
+    }
+}
+
+/// The file of a record with this `name`, for a value on `shelf`.
+pub fn file(shelf: &Address, text: &str, name: &str) -> Address {
+    shelf.join(TRUST).join(&format!("{}-{name}", fingerprint(text)))
+}
+
+/// The records of some shelves.
+#[derive(Debug, Default)]
+pub struct Records(FxHashMap<String, Vec<String>>);
+
+impl Records {
+    pub fn read(store: &Store, shelves: &[Address]) -> Self {
+        let mut all = Self::default();
+        for name in shelves.iter().flat_map(|shelf| store.names_in(&shelf.join(TRUST))) {
+            if let Some((print, rest)) = name.split_once('-') {
+                all.0.entry(print.to_owned()).or_default().push(rest.to_owned());
+            }
+        }
+        all
+    }
+
+    /// The names of the records of the value `text`.
+    pub fn of(&self, text: &str) -> &[String] {
+        let names = (!self.0.is_empty()).then(|| self.0.get(&fingerprint(text))).flatten();
+        names.map_or(&[], Vec::as_slice)
+    }
+
+    pub fn has(&self, memory: &Memory, record: Record) -> bool {
+        let names = self.of(&memory.text);
+        !names.is_empty() && names.contains(&record.name())
+    }
+
+    /// How many times a person has stood behind it, after first saying it.
+    pub fn support(&self, memory: &Memory) -> usize {
+        self.of(&memory.text).iter().filter(|name| is_support(name)).count()
+    }
+}
+
+/// Whether the record of this name adds to a value's rank.
+pub fn is_support(name: &str) -> bool {
+    let kinds = [Record::Restated(""), Record::Confirmed, Record::Corrected];
+    kinds.iter().any(|record| name.starts_with(record.kind()))
+}
