@@ -156,6 +156,7 @@ impl Reconciler<'_, '_> {
             return Ok(Decision::skip(said, None, NOT_THERE));
         };
         self.credit(at, said, Voice::Extracted)?;
+        self.writer.verify(&mut self.known[at].memory)?;
         Ok(Decision {
             turn: said.turn,
             ..Decision::new(Action::Confirm, &self.known[at].memory, reason)

@@ -97,6 +97,7 @@ const CONFIRMED: &str = "it was confirmed";
 
 fn vouch(writer: &mut Writer, memory: &mut Memory) -> Result<()> {
     writer.renew_anchors(memory)?;
+    writer.verify(memory)?;
     writer.record(memory, Record::Confirmed)
 }
 

@@ -146,6 +146,11 @@ impl<'t, 's> Writer<'t, 's> {
         self.update(memory)
     }
 
+    /// Notes that what an active memory says has been seen to be right.
+    pub fn verify(&mut self, memory: &mut Memory) -> Result<()> {
+        if std::mem::take(&mut memory.unverified) { self.update(memory) } else { Ok(()) }
+    }
+
     pub fn record(&mut self, memory: &Memory, record: Record) -> Result<()> {
         self.write_record(memory, &record.name())
     }

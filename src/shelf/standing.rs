@@ -122,7 +122,7 @@ impl<'a> Assessor<'a> {
                 standing.disputed = true;
             }
         }
-        doubts.extend((memory.unverified && support == 0).then(|| "unverified".to_owned()));
+        doubts.extend(memory.unverified.then(|| "unverified".to_owned()));
         standing.trust =
             (standing.trust * 0.5f64.powi(doubts.len() as i32) * 100.0).round() / 100.0;
         standing.caveat = (!doubts.is_empty()).then(|| doubts.join("; "));

@@ -277,7 +277,7 @@ impl Claim {
                     Some(Relation::Overturns)
                 }
                 true if self.terms.len().max(old.terms.len()) <= SHORT
-                    && self.overlap(old) >= 0.25 =>
+                    && self.overlap(old) >= 0.33 =>
                 {
                     Some(Relation::Unclear)
                 }

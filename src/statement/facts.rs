@@ -43,6 +43,14 @@ pub fn statement(clause: &Clause) -> Option<Verdict> {
     let phrase = subject.split(|word| word.is(&lex::PREPOSITIONS)).next()?;
     let head = phrase.iter().rfind(|word| !word.is(&lex::ADVERBS))?;
     let is_project = subject[0].text == "this" && head.is(&lex::SETTINGS);
+    // "This is a library that must run on small devices" says what the project is.
+    if let Some(what) = after_any(words, &["this is a", "this is an"])
+        && let Some(noun) = what.iter().take(3).position(|it| it.is(&lex::PRODUCTS))
+    {
+        return Outright
+            .of(Entities, "it says what the project is")
+            .filter(|_| noun > 0 || what.len() > 3);
+    }
     let is_no_subject = |word: &Word| {
         word.is_break()
             || word.kind == Kind::Quotation
@@ -70,8 +78,10 @@ pub fn statement(clause: &Clause) -> Option<Verdict> {
             && !subject[0].is(&lex::DETERMINERS)
             && !next.is_any(&["have", "be"]);
         let is_kind = is_mass || (!subject[0].is_any(&["the", "my"]) && is_generic(subject));
-        let is_rule = (is_kind || is_said_to_last) && !next.is_any(&["work", "pass"]);
-        let verdict = Strength::outright_if(is_said_to_last);
+        let is_ban =
+            mentions(predicate, &["never", "ever"]) && !is_local && !next.is(&lex::BEHAVING);
+        let is_rule = (is_kind || is_ban || is_said_to_last) && !next.is_any(&["work", "pass"]);
+        let verdict = Strength::outright_if(is_ban || is_said_to_last);
         return verdict
             .of(Preferences, "it is a rule for a whole kind of thing")
             .filter(|_| is_rule);

@@ -190,6 +190,9 @@ classes! {
     /// What "this" may point at and still mean the same in every conversation.
     SETTINGS = "repo repository project codebase team company org organisation organization
         monorepo machine laptop workspace shop product crate app service year quarter";
+    PRODUCTS = "application app project library repo repository monorepo codebase tool";
+    /// Verbs that settle what a project goes by.
+    ADOPTING = "adopt deprecate archive retire sunset standardise standardize abandon decommission";
     /// Things that exist only within a piece of work or a discussion of it.
     LOCAL_THINGS = "function method variable line loop error bug problem issue fix patch diff
         change output result response answer reply question point guess mistake bad idea plan goal

@@ -9,6 +9,7 @@ use super::words::{Kind, Word, after, after_any, mentions};
 use super::{Verdict, lexicon as lex};
 
 const WHO: &str = "the user says who they are";
+const DECISION: &str = "it is a decision or a milestone";
 const CUSTOM: &str = "it says how the team works";
 
 /// The verb of a clause, with what comes between the subject and it.
@@ -188,7 +189,8 @@ pub fn plural(clause: &Clause) -> Option<Verdict> {
                 && !mentions(clause.front, &["yesterday", "ago"]))
             || it.is_switch()
             || (is_milestone && (is_dated || is_specific));
-        return Plain.of(Events, "it is a decision or a milestone").filter(|_| is_event);
+        let is_decision = verb.is_any(&["decided", "agreed"]) || verb.is_form_of(&lex::ADOPTING);
+        return Strength::outright_if(is_decision).of(Events, DECISION).filter(|_| is_event);
     }
     let next = &object[0];
     let is_rule = it.is_habitual || clause.is_standing || next.is_any(&["always", "never"]);
@@ -202,6 +204,15 @@ pub fn plural(clause: &Clause) -> Option<Verdict> {
         "should" | "must" if is_rule || (verb.text == "must" && next.text == "not") => {
             Strength::outright_if(verb.text == "must" || clause.is_standing).of(Preferences, CUSTOM)
         }
+        "are" | "will"
+            if after(object, "going to")
+                .unwrap_or(object)
+                .iter()
+                .take(1)
+                .any(|it| it.is_form_of(&lex::ADOPTING)) =>
+        {
+            Outright.of(Events, DECISION)
+        }
         "are" if next.is_any(&["a", "an", "based"]) => Plain.of(Entities, CUSTOM),
         "have" if next.text != "to" && !it.is_negated && !lex::LOCAL_THINGS.is_in(object) => {
             let is_trouble = object.iter().any(|word| word.is_form_of(&lex::SYMPTOMS));
@@ -214,7 +225,9 @@ pub fn plural(clause: &Clause) -> Option<Verdict> {
             && (is_rule || !it.is_particular() || is_specific) =>
         {
             let is_choice = verb.is_any(&["use", "rely", "prefer"]) && !it.is_particular();
-            let is_outright = clause.is_standing || clause.is_for_project || (is_rule && is_choice);
+            let is_outright = clause.is_standing
+                || clause.is_for_project
+                || ((is_rule || it.is_negated) && is_choice);
             let category = if is_rule || it.is_negated { Preferences } else { Entities };
             Strength::outright_if(is_outright).of(category, CUSTOM)
         }

@@ -37,7 +37,7 @@ pub fn order(clause: &Clause) -> Option<Verdict> {
     let body = forbidden.or_else(|| after(words, "always")).unwrap_or(words);
     let (verb, object) = body.split_first()?;
     let is_habitual = mentions(&words[..words.len() - body.len()], &["always", "never", "ever"])
-        || clause.onward.iter().rev().take(2).any(|word| word.is_any(&["always", "ever"]));
+        || mentions(clause.onward, &[", always", "ever"]);
     let Some(next) = object.first().filter(|next| !next.is_break()) else {
         let is_deed = verb.is(&lex::MANNER) || verb.is(&lex::ORDERS) || verb.text.contains('-');
         return Outright.of(Preferences, STANDING).filter(|_| is_habitual && is_deed);
@@ -57,9 +57,12 @@ pub fn order(clause: &Clause) -> Option<Verdict> {
     let is_stop = words[0].is_any(&["stop", "quit"]);
     let limits = is_manner || forbidden.is_some();
 
-    let (strength, reason) = if (points(body) && !mentions(body, &["from here on"]))
-        || points(clause.front)
-    {
+    let is_upkeep = verb.text == "keep"
+        && mentions(object, &["updated", "up to date", "up-to-date", "in sync"]);
+
+    let (strength, reason) = if is_upkeep && !next.is_any(&["it", "me", "them", "us"]) {
+        (Outright, "it asks for something to be kept up")
+    } else if (points(body) && !mentions(body, &["from here on"])) || points(clause.front) {
         let why = "it is a standing rule, but points at something in the conversation";
         (clause.is_standing || is_habitual).then_some((Doubtful, why))?
     } else if clause.is_standing || (limits && clause.is_for_project) {
@@ -117,12 +120,14 @@ pub fn fragment(clause: &Clause) -> Option<Verdict> {
     }
     let is_ban = words[0].text == "no"
         && !words[1].is_any(&["worries", "thanks", "luck", "idea", "need", "changes", "results"])
-        && !words[1].is(&lex::TROUBLE);
+        && !words[1].is(&lex::TROUBLE)
+        && !words[1].is(&lex::FUNCTION);
     let contrasts =
         mentions(words, &[", not", ", never", "only"]) && !words[0].is(&lex::DETERMINERS);
     let is_habitual = words.iter().rev().take(3).any(|word| word.is_any(&["always", "ever"]));
     if clause.is_standing
         || mentions(words, &[", everywhere", ", always ."])
+        || (is_ban && contrasts)
         || ((is_ban || contrasts) && (is_habitual || clause.is_for_project))
     {
         Outright.of(Preferences, STANDING)

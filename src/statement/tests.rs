@@ -40,6 +40,11 @@ fn the_turns_around_a_sentence_decide() {
         (read, "we use pnpm here, fix the form", Some(Sure)),
         (read, "I'm a nurse. Fix the form.", Some(Sure)),
         (read, "Remember that staging is wiped every night.", Some(Sure)),
+        (read, "Keep the changelog up to date.", Some(Sure)),
+        (read, "The lock file should never be edited by hand.", Some(Sure)),
+        (read, "We are going to adopt sqlx.", Some(Sure)),
+        (read, "This is a public repo, so fix the form.", Some(Sure)),
+        (read, "Find a way to make the badge always visible", None),
         // Said by themselves, these two are kept.
         (read, "The upload service runs on port 8081.", Some(Faint)),
         (read, "Use double quotes for strings in Python.", Some(Doubtful)),

@@ -138,7 +138,9 @@ fn each_turn_is_read_once_in_any_clone() {
     );
     // The first release's answers have `turn`.
     let old = json!({"category": "events", "text": "The upload test passes.", "turn": 6, "confidence": 0.9});
-    assert_eq!(reply(&sandbox, json!({"memories": [old]})), ["create"]);
+    let seen = json!({"action": "confirm", "target": sandbox.paths(&["recall"])[0], "turns": [6]});
+    assert_eq!(reply(&sandbox, json!({"memories": [old, seen]})), ["create", "confirm"]);
+    assert_eq!(caveat(&sandbox, CAUSE), "");
 }
 
 #[test]
