@@ -142,11 +142,11 @@ fn duplicates(store: &Store, assessor: &Assessor, active: &[Memory]) -> Vec<(Mem
     let age = |entry: &Entry| (entry.memory.updated, Reverse(entry.memory.address.clone()));
     let repeats = |later: &Entry, earlier: &Entry| {
         let (a, b, relation) =
-            (&later.memory, &earlier.memory, later.claim.relation_to(&earlier.claim));
+            (&later.memory, &earlier.memory, later.claim().relation_to(earlier.claim()));
         let is_alike = match relation {
             Some(Relation::Unclear | Relation::Overturns) => false,
             Some(_) => true,
-            None => later.claim.is_like(&earlier.claim),
+            None => later.claim().is_like(earlier.claim()),
         };
         let is_settled = |a, b: &Memory| assessor.records(0).has(a, Record::Compatible(&b.text));
         is_alike
@@ -158,7 +158,7 @@ fn duplicates(store: &Store, assessor: &Assessor, active: &[Memory]) -> Vec<(Mem
             && !assessor.is_withheld(0, b)
     };
     let pair = |later: &Entry| {
-        let earlier = pool.near(later).find(|earlier| repeats(later, earlier))?;
+        let earlier = pool.near(later).into_iter().find(|earlier| repeats(later, earlier))?;
         Some((later.memory.clone(), earlier.memory.clone()))
     };
     pool.entries.iter().filter_map(pair).collect()

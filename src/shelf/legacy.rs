@@ -5,7 +5,7 @@
 use super::sources::Source;
 use super::{Memory, Status};
 use crate::markdown::conversation::{Role, Turn};
-use crate::statement::{self, Force, Said};
+use crate::statement::{self, Category, Force, Said};
 use crate::store::Store;
 
 /// What that extractor gave to all that it activated.
@@ -16,7 +16,12 @@ const CONTEXT: usize = 6;
 /// Whether the file is still as that extractor may have written it. Its name has a hash of its bytes.
 pub fn is_untouched(store: &Store, memory: &Memory) -> bool {
     let has_its_name = || {
-        let first = Memory { created: memory.updated, contradicts: None, ..memory.clone() };
+        let first = Memory {
+            created: memory.updated,
+            contradicts: None,
+            everywhere: false,
+            ..memory.clone()
+        };
         first.own_name() == memory.address.name()
     };
     // A fuller statement took the file of an earlier one.
@@ -55,4 +60,17 @@ pub fn is_junk(memory: &Memory, source: Option<&Source>) -> bool {
             && (it.text.contains(said) || said.contains(&it.text)))
     };
     is_quote && !statement::extract(turns, turn.number.saturating_sub(1)).iter().any(keeps_it)
+}
+
+/// Whether a captured preference is about the person. That release noted no scope, and injected each
+/// one everywhere.
+pub fn is_about_person(memory: &Memory) -> bool {
+    let is_old = memory.tier.is_none() && memory.origin().is_some() && memory.project.is_some();
+    let spreads = |said: &Said| matches!(said, Said::Statement(it) if it.everywhere);
+    let is_personal = || {
+        let said = statement::extract(&[Turn::new(1, Role::User, None, None, &memory.text)], 0);
+        said.iter().any(spreads)
+            || ["The user prefers", "User prefers"].iter().any(|it| memory.text.starts_with(it))
+    };
+    is_old && memory.category == Category::Preferences && is_personal()
 }

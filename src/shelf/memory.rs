@@ -189,6 +189,8 @@ impl Memory {
         (memory.everywhere, memory.unverified) =
             (flag("everywhere") == Some(true), flag("unverified") == Some(true));
         memory.anchors = anchors.unwrap_or_default();
+        memory.everywhere |=
+            flag("everywhere").is_none() && super::legacy::is_about_person(&memory);
         // A value that means nothing to viking, such as `status: draft`, is the person's own.
         let is_unread = |key: &str| match key {
             "status" => fields.text(key).is_some_and(|it| parse_status(it).is_err()),

@@ -15,9 +15,7 @@ use super::trust::{Record, Records};
 use super::{Memory, Status};
 use crate::markdown::prose;
 use crate::statement::Category;
-use crate::statement::claim::Claim;
 use crate::store::Store;
-use crate::terms::Analyzer;
 use crate::uri::Address;
 
 /// The share of its confidence that a value has yet to earn. With this much, what was said twice
@@ -166,9 +164,7 @@ impl<'a> Assessor<'a> {
         if !Pool::takes(memory.category) {
             return Vec::new();
         }
-        let mut analyzer = Analyzer::new(self.stores[0].0.config().index.language);
-        let claim = Claim::of(&memory.text, memory.category, &mut analyzer);
-        let own = Entry { source, memory: memory.clone(), claim };
+        let own = Entry::new(source, memory.clone(), self.stores[0].0.config().index.language);
         let is_rival = |other: &&Entry| {
             let is_settled = |a: &Entry, b: &Entry| {
                 self.records(a.source).has(&a.memory, Record::Compatible(&b.memory.text))
@@ -178,7 +174,7 @@ impl<'a> Assessor<'a> {
                 && !is_settled(other, &own)
                 && !self.is_withheld(other.source, &other.memory)
         };
-        self.pool().near(&own).filter(is_rival).map(|other| &other.memory).collect()
+        self.pool().near(&own).into_iter().filter(is_rival).map(|other| &other.memory).collect()
     }
 
     /// The conversation that `memory` came from, if the store still has it.

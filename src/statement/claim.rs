@@ -154,6 +154,11 @@ impl Claim {
         self.is_change || self.retraction.is_some()
     }
 
+    /// Whether it may clash with a claim that has few of its words.
+    pub fn is_choice_or_change(&self) -> bool {
+        self.is_change() || self.is_home || self.core(false).count() == 1
+    }
+
     /// Whether it withdraws, in so many words, what was said of something that `old` speaks of.
     pub fn unsays(&self, old: &Self) -> bool {
         matches!(self.retraction, Some((Change::Unsays, _))) && self.takes_back(old)

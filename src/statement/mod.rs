@@ -16,6 +16,7 @@ pub mod own_words;
 mod people;
 mod rules;
 mod signs;
+pub mod sketch;
 #[cfg(test)]
 mod tests;
 mod words;

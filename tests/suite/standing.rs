@@ -280,3 +280,15 @@ fn junk_from_the_first_release_is_withheld_and_kept() {
     sandbox.text(&["memory", "promote", &junk]);
     assert!(Chat::new(&sandbox, "b").start("startup").contains("CRDT"));
 }
+
+#[test]
+fn of_the_first_releases_preferences_only_the_persons_own_follow_them() {
+    let sandbox = Sandbox::new(&[]);
+    let fields = format!("source: viking://{ARCHIVE}\nturn: 1\nproject: other-1a2b3c");
+    for (name, text) in [("a", "I prefer short answers."), ("b", "Always run the typecheck.")] {
+        let path = format!("{}/user/tester/memories/preferences/{name}.md", crate::hook::PERSONAL);
+        sandbox.write(&path, format!("---\n{fields}\n---\n{text}"));
+    }
+    let opening = Chat::new(&sandbox, "a").start("startup");
+    assert!(opening.contains("short answers") && !opening.contains("typecheck"), "{opening}");
+}
