@@ -186,7 +186,7 @@ fn propose(app: &App, stores: [&Store; 2], uris: &[String], file: &Path) -> Resu
     if !app.out.json {
         app.out.hint(&match proposed.diff.is_empty() {
             true => format!("there is no rule that {} lacks", proposed.to),
-            false => "nothing was changed; to make this change, pipe it to `git apply`".to_owned(),
+            false => "nothing was changed; to make this change, pipe it to `git apply` at the top of the work tree".to_owned(),
         });
     }
     Ok(())

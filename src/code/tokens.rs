@@ -13,14 +13,14 @@ const OPTIONAL_PARENTHESES: [&str; 3] =
 /// Where these end is not always written.
 const NESTED: [&str; 4] = ["binary_expression", "binary_operator", "boolean_operator", "block"];
 
-/// The words and marks of `text`, with a space after each. Commas and semicolons do not count, nor
-/// does the kind of quotation mark.
-pub fn of_text(text: &str, tokens: &mut String) {
+/// The words and marks of `text`, with a space after each. The kind of quotation mark does not count,
+/// nor do commas and semicolons unless it `is_literal`.
+fn of_text(text: &str, is_literal: bool, tokens: &mut String) {
     let is_word = |c: char| c.is_alphanumeric() || c == '_';
     for piece in text.split_inclusive(|c| !is_word(c)) {
         let word = piece.trim_end_matches(|c| !is_word(c));
         let mark = match piece[word.len()..].trim() {
-            "," | ";" => "",
+            "," | ";" if !is_literal => "",
             "'" => "\"",
             mark => mark,
         };
@@ -31,11 +31,28 @@ pub fn of_text(text: &str, tokens: &mut String) {
     }
 }
 
+/// Those of YAML, with a mark wherever a level of indentation ends.
+pub fn of_yaml(text: &str) -> String {
+    let (mut tokens, mut levels) = (String::new(), Vec::new());
+    for line in
+        text.lines().filter(|line| !line.trim_start().starts_with('#') && !line.trim().is_empty())
+    {
+        // A list may stand level with its key, or further in.
+        let depth = line.len() - line.trim_start_matches([' ', '-']).len();
+        while levels.pop_if(|level| *level >= depth).is_some() {
+            tokens.push_str("¶ ");
+        }
+        levels.push(depth);
+        of_text(line, false, &mut tokens);
+    }
+    tokens
+}
+
 /// Those of some `lines` of source code, without its comments if it has a grammar.
 pub fn of_code(language: Option<Language>, text: &str, lines: Lines) -> String {
     let mut tokens = String::new();
     let Some(tree) = language.and_then(|language| parse(language, text)) else {
-        of_text(LineIndex::new(text).slice(lines), &mut tokens);
+        of_text(LineIndex::new(text).slice(lines), false, &mut tokens);
         return tokens;
     };
     let (first, last) = (lines.first as usize - 1, lines.last as usize - 1);
@@ -51,7 +68,11 @@ pub fn of_code(language: Option<Language>, text: &str, lines: Lines) -> String {
         if end < first || start > last || kind.contains("comment") || is_optional {
             continue;
         } else if node.child_count() == 0 || kind.contains("string") {
-            of_text(text.get(node.byte_range()).unwrap_or_default(), &mut tokens);
+            of_text(
+                text.get(node.byte_range()).unwrap_or_default(),
+                kind.contains("string"),
+                &mut tokens,
+            );
             continue;
         }
         stack.extend((NESTED.contains(&kind) && start >= first && end <= last).then_some(None));
@@ -72,7 +93,19 @@ pub fn definitions(language: Option<Language>, text: &str, name: &str) -> Vec<Li
         let outer = all[..*at].iter().rfind(|outer| outer.depth < *depth).unwrap_or(&all[*at]);
         defined == name || (defined == own && has_word(&outer.signature, owner))
     };
-    (0..all.len()).filter(is_named).map(|at| all[at].lines).collect()
+    let found: Vec<Lines> = (0..all.len()).filter(is_named).map(|at| all[at].lines).collect();
+    // An outline leaves out most constants.
+    let is_set = |lines: &Lines| {
+        let first = LineIndex::new(text).slice(*lines).lines().next().unwrap_or_default();
+        first
+            .split_once('=')
+            .is_some_and(|(left, _)| has_word(left, name) && !first.starts_with([' ', '\t']))
+    };
+    if found.is_empty() {
+        indented_block(text, name).into_iter().filter(is_set).collect()
+    } else {
+        found
+    }
 }
 
 fn has_word(line: &str, word: &str) -> bool {
@@ -88,7 +121,9 @@ fn indented_block(text: &str, name: &str) -> Option<Lines> {
     let length = |at: usize| {
         let is_inside = |line: &&&str| {
             let start = line.trim_start();
-            start.is_empty()
+            // A table of TOML runs to the next.
+            (lines[at].starts_with('[') && !line.starts_with('['))
+                || start.is_empty()
                 || indent(line) > indent(lines[at])
                 || (indent(line) == indent(lines[at]) && start.starts_with(['{', '}', ')']))
         };
@@ -97,7 +132,10 @@ fn indented_block(text: &str, name: &str) -> Option<Lines> {
         inside.iter().rposition(|line| !line.trim().is_empty()).map_or(0, |last| last + 1)
     };
     let opens = |at: usize| {
-        lines.get(at + 1).is_some_and(|it| indent(it) > indent(lines[at]) || it.trim() == "{")
+        lines[at].starts_with('[')
+            || lines
+                .get(at + 1)
+                .is_some_and(|it| indent(it) > indent(lines[at]) || it.trim() == "{")
     };
     let is_comment = |line: &str| line.trim_start().starts_with(['/', '*', '#']);
     let named = (0..lines.len()).filter(|&at| has_word(lines[at], name) && !is_comment(lines[at]));
@@ -142,11 +180,28 @@ mod tests {
                 "class A\n{\n    void g() { f(); }\n    int f()\n    {\n        return 1;\n    }\n}",
                 "class A {\n  int f() {\n    return 2;\n  }\n}",
             ),
+            (
+                Some(JavaScript),
+                "const f = s => s.split(',')",
+                "const f = (s) => s.split(\",\");",
+                "const f = s => s.split(';')",
+            ),
+            (Some(Python), "f = 5\ng = 1\n", "f=5\ng = 2\n", "f = 6\ng = 1\n"),
+            (None, "[f]\na = 1\n[g]\nb = 1", "[f]\n\na=1\n\n[g]\nb = 2", "[f]\na = 2\n[g]\nb = 1"),
         ];
         for (language, before, formatted, edited) in cases {
             assert_eq!(of(language, before, "f"), of(language, formatted, "f"), "{formatted}");
             assert_ne!(of(language, before, "f"), of(language, edited, "f"), "{edited}");
         }
+    }
+
+    #[test]
+    fn in_yaml_the_nesting_counts_and_not_its_width() {
+        assert_eq!(
+            of_yaml("a:\n  b:\n  - x\nc: 1"),
+            of_yaml("a:\n    b:\n        - x\n# Why.\nc: 1")
+        );
+        assert_ne!(of_yaml("a:\n  b: 1\nc: 1"), of_yaml("a:\n  b: 1\n  c: 1"));
     }
 
     #[test]

@@ -12,7 +12,7 @@ use crate::markdown::prose;
 use crate::model::llm;
 use crate::shelf::Tier;
 use crate::statement::claim::Claim;
-use crate::statement::own_words;
+use crate::statement::{self, own_words};
 use crate::store::Store;
 use crate::terms::Analyzer;
 use crate::{secrets, tokens};
@@ -20,6 +20,8 @@ use crate::{secrets, tokens};
 /// An answer with more memories than this is junk, whatever the conversation.
 const MOST_MEMORIES: usize = 200;
 const MOST_CITED: usize = 12;
+/// More than this of the cited turns cannot have been in a prompt.
+const LONGEST_TURNS: usize = 30_000;
 const FAULTS_SHOWN: usize = 10;
 /// Above the review threshold, and below a quotation of the user's own words.
 const UNSTATED_CONFIDENCE: f64 = 0.7;
@@ -36,7 +38,13 @@ pub fn refusal(faults: &[String]) -> Error {
 
 /// The JSON in a reply.
 pub fn json(answer: &str) -> Result<Value> {
-    llm::json_in(answer).map_err(|error| {
+    // An error message may well have brackets in it.
+    let is_stray = |value: &Value| {
+        value.as_array().is_some_and(Vec::is_empty) && !answer.trim_start().starts_with(['[', '`'])
+    };
+    let value = llm::json_in(answer)
+        .and_then(|it| if is_stray(&it) { serde_json::from_str(answer) } else { Ok(it) });
+    value.map_err(|error| {
         let start = prose::one_line(tokens::prefix(&secrets::redact(answer).0, 15));
         let why =
             if error.is_eof() && !start.is_empty() { "it is cut short" } else { "it is not JSON" };
@@ -189,22 +197,26 @@ impl Item<'_> {
         if tokens::estimate(&said) > MOST_TOKENS {
             return Err(format!("it is over {MOST_TOKENS} tokens"));
         }
-        let old = old.map_or("", |old| &old.text);
         let turns: Vec<&str> = evidence.iter().map(|turn| turn.text.as_str()).collect();
         let (turns, stems) = (turns.join("\n"), Stems::of(self.store, &said));
-        let is_bare = !old.is_empty() && stems.shared_with(&Stems::of(self.store, &turns)) == 0;
-        let fault = match old.is_empty() {
+        let fault = match old {
             _ if matches!(proposal, Proposal::Skip(_)) => None,
-            _ if is_bare => Some("do not say it".to_owned()),
-            true => support::fault(self.store, &said, &turns, self.whole),
-            false => support::fault(
+            None => support::fault(self.store, &said, &turns, self.whole),
+            Some(_) if !self.speaks_of(&turns, &said, category) => Some(support::UNSAID.to_owned()),
+            Some(Memory { text: old, .. }) => support::fault(
                 self.store,
                 &said,
                 &format!("{turns}\n\n{old}"),
                 &format!("{}{old}", self.whole),
             ),
         };
-        if let Some(fault) = fault {
+        // "Prefers concise answers" has no word of "I can't stand long replies", and only a person can tell.
+        let may_be_paraphrase = category.is_personal()
+            && old.is_none()
+            && evidence.iter().all(|it| is_about_speaker(it));
+        if let Some(fault) =
+            fault.as_ref().filter(|it| *it != support::UNSAID || !may_be_paraphrase)
+        {
             return Err(format!(
                 "the turns that it cites {fault}; cite those that do, or leave it out"
             ));
@@ -216,7 +228,7 @@ impl Item<'_> {
         };
         let reason = reason_in(self.fields).unwrap_or_else(|| "the model proposed it".to_owned());
         let tags = self.fields["tags"].as_array().into_iter().flatten().filter_map(Value::as_str);
-        let is_users = self.is_from_user(&stems, evidence);
+        let is_users = fault.is_none() && self.is_from_user(&stems, evidence);
         let mut candidate = Candidate {
             confidence: self.share("confidence")?.unwrap_or(UNSTATED_CONFIDENCE),
             importance: self.share("importance")?.unwrap_or(category.usual_importance()),
@@ -249,6 +261,13 @@ impl Item<'_> {
         })
     }
 
+    fn speaks_of(&self, turns: &str, memory: &str, category: Category) -> bool {
+        let mut analyzer = Analyzer::new(self.store.config().index.language);
+        let mut claim =
+            |text| Claim::of(tokens::prefix(text, LONGEST_TURNS), category, &mut analyzer);
+        claim(turns).speaks_of(&claim(memory))
+    }
+
     /// A word on an active memory, which the cited turns must at least speak of.
     fn judgement(
         &self,
@@ -256,11 +275,7 @@ impl Item<'_> {
         target: Memory,
         cited: &[&Turn],
     ) -> Result<Candidate, String> {
-        let mut analyzer = Analyzer::new(self.store.config().index.language);
-        let mut keys =
-            |text: &str| Claim::of(text, target.category, &mut analyzer).keys().collect::<Vec<_>>();
-        let about = keys(&target.text);
-        let mut is_about = |text: &str| keys(text).iter().any(|key| about.contains(key));
+        let is_about = |text: &str| self.speaks_of(text, &target.text, target.category);
         let bears = |turn: &&Turn| match turn.role {
             Role::User => is_about(&own_words::outside_quotations(&turn.text)),
             _ => !target.category.is_personal() && is_about(&turn.text),
@@ -280,4 +295,12 @@ impl Item<'_> {
             ..Candidate::new(target.category, text, Tier::Distilled, &reason)
         })
     }
+}
+
+/// Whether a turn is a short message in which the user speaks of themselves.
+fn is_about_speaker(turn: &Turn) -> bool {
+    let states = || !statement::extract(std::slice::from_ref(turn), 0).is_empty();
+    let is_personal =
+        || statement::has_word(&own_words::outside_quotations(&turn.text), &["i", "my"]);
+    turn.role == Role::User && tokens::estimate(&turn.text) <= 40 && (is_personal() || states())
 }

@@ -72,8 +72,7 @@ pub fn duplicates(store: &Store, notes: &[&Note]) -> Vec<(Address, Address)> {
         let alike = seen
             .entry((shelf::of(&memory.address), memory.category, project, claim.bag()))
             .or_default();
-        // A bare value such as "true" means nothing without its file's name.
-        let is_sentence = memory.text.split_whitespace().count() > 1 || !memory.text.is_ascii();
+        let is_sentence = memory.is_sentence();
         match alike
             .iter()
             .find(|(_, earlier)| is_sentence && claim.relation_to(earlier) == Some(Relation::Same))

@@ -1,5 +1,6 @@
 //! The values that a store has, has had or is asked to have, read a category at a time.
 
+use std::cell::LazyCell;
 use std::cmp::Reverse;
 use std::ops::{Index, IndexMut};
 
@@ -8,6 +9,7 @@ use rayon::prelude::*;
 use super::{Category, Memory, Status};
 use crate::markdown::fingerprint::fingerprint;
 use crate::shelf;
+use crate::shelf::trust::Records;
 use crate::statement::claim::{Claim, Relation};
 use crate::store::Store;
 use crate::store::marks::{Marks, Removal, Tombstone};
@@ -103,6 +105,20 @@ impl<'s> Known<'s> {
             Reverse((relation, claim.overlap(&self.values[at].claim).to_bits()))
         });
         related
+    }
+
+    /// A value like `memory` that was retired after that was said.
+    pub fn retired_since(&self, memory: &Memory, claim: &Claim) -> Option<usize> {
+        let records = LazyCell::new(|| Records::read(self.store, &shelf::own(self.store)));
+        self.values.iter().position(|Value { memory: old, claim: old_claim }| {
+            let is_same_turn = old.origin().is_some_and(|origin| memory.cites(&origin));
+            old.status == Status::Superseded
+                && old.shares_a_project_with(memory)
+                && (claim.is_like(old_claim) || (is_same_turn && claim.overlap(old_claim) >= 0.5))
+                && records
+                    .retired_on(old)
+                    .is_some_and(|day| is_same_turn || Some(day) > memory.updated)
+        })
     }
 
     /// How a person has removed this value, or another from the same turn, if they have.

@@ -34,19 +34,23 @@ pub struct Proposed {
 /// `stores`, in their order. With none, it adds the project's own rules that are in no doubt.
 pub fn propose(stores: [&Store; 2], uris: &[String], path: &Path) -> Result<Proposed> {
     let [personal, project] = stores;
+    let tag = project_tag(project.root());
+    let assessor = Assessor::over(vec![(personal, Some(&tag)), (project, None)]);
     let find = |uri: &String| {
         let found =
-            |store: &Store| Ok(Assessor::of(store).assess(0, active(store, &store.address(uri)?)?));
-        found(personal).or_else(|_: Error| found(project))
+            |at: usize| Ok(assessor.assess(at, active(stores[at], &stores[at].address(uri)?)?));
+        found(0).or_else(|_: Error| found(1))
     };
     let mut memories: Vec<Memory> = uris.iter().map(find).collect::<Result<_>>()?;
     if uris.is_empty() {
         let rules = Recall { categories: vec![Category::Preferences], ..Recall::default() };
-        let tag = Some(project_tag(project.root()));
         let captured =
-            recall(personal, &rules)?.into_iter().filter(|it| it.project == tag && !it.everywhere);
+            recall(personal, &rules)?.into_iter().filter(|it| !it.is_global() && it.holds_in(&tag));
+        let all = captured
+            .map(|it| (0, it))
+            .chain(recall(project, &rules)?.into_iter().map(|it| (1, it)));
         memories.extend(
-            captured.chain(recall(project, &rules)?).filter(|it| it.standing.caveat.is_none()),
+            all.map(|(at, it)| assessor.assess(at, it)).filter(|it| it.standing.caveat.is_none()),
         );
     }
     for (memory, caveat) in

@@ -46,7 +46,7 @@ impl<'t, 's> Reconciler<'t, 's> {
         self.known.load(memory.category);
         let claim = self.known.claim_of(&memory);
         let related = self.known.related(&memory, &claim);
-        if let Some(skip) = self.skip(&memory, &related, voice)? {
+        if let Some(skip) = self.skip(&memory, &claim, &related, voice)? {
             return Ok(skip);
         }
         let is_unsure = memory.confidence < REVIEW_BELOW && voice == Voice::Extracted;
@@ -199,6 +199,7 @@ impl<'t, 's> Reconciler<'t, 's> {
     fn skip(
         &mut self,
         memory: &Memory,
+        claim: &Claim,
         related: &[(usize, Relation)],
         voice: Voice,
     ) -> Result<Option<Decision>> {
@@ -242,9 +243,17 @@ impl<'t, 's> Reconciler<'t, 's> {
                 "it was extracted before, and has been edited",
             ))
         };
-        let Some((at, why)) = repeated.or_else(edited) else { return Ok(None) };
+        let retired = || {
+            let at =
+                self.known.retired_since(memory, claim).filter(|_| voice == Voice::Extracted)?;
+            Some((at, "it has been taken back since"))
+        };
+        let Some((at, why)) = repeated.or_else(edited).or_else(retired) else { return Ok(None) };
         if self.known[at].memory.status == Status::Active {
             self.credit(at, memory, voice)?;
+            if memory.confidence >= REVIEW_BELOW && memory.category.is_revisable() {
+                self.reinstate(at, memory)?;
+            }
         }
         Ok(Some(Decision::skip(memory, Some(&self.known[at].memory.address), why)))
     }

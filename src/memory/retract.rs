@@ -8,20 +8,62 @@ use super::learn::home;
 use super::reconcile::{Reconciler, Voice};
 use super::{Action, Category, Conversation, Decision, Memory, Status};
 use crate::error::Result;
-use crate::markdown::conversation::{Role, Turn};
+use crate::markdown::conversation::Role;
 use crate::shelf::pool::Pool;
-use crate::shelf::{self, Revision};
+use crate::shelf::trust::Record;
+use crate::shelf::{self, Revision, Tier};
 use crate::statement::claim::Claim;
 use crate::uri::Address;
 
-/// Words that would take back more memories than this name a topic, and no rule.
+/// One sentence queues no more than this many disputes, those with the user's rules first.
 const MOST_TAKEN_BACK: usize = 8;
+const RECENT_MESSAGES: usize = 20;
 const MAY_TAKE_BACK: &str = "it may take back an active memory";
 const NOT_THERE: &str = "the memory that it is about is not there";
 
+/// A case tells of its own time, whatever has been given up since.
+fn can_be_taken_back(category: Category) -> bool {
+    Pool::takes(category) && category != Category::Cases
+}
+
 impl Reconciler<'_, '_> {
+    /// Retires the words that disputed the value at `at`, since the user has now `said` it again.
+    pub(super) fn reinstate(&mut self, at: usize, said: &Memory) -> Result<()> {
+        self.known.load(Category::Events);
+        let Value { memory: old, claim } = &self.known[at];
+        let is_overruled = |Value { memory: it, claim: its }: &Value| {
+            let disputes = it.contradicts.as_ref() == Some(&old.address)
+                || (it.category == Category::Events && its.takes_back(claim));
+            let is_earlier = it.updated < said.updated
+                || (it.updated == said.updated
+                    && it.session == said.session
+                    && it.turn < said.turn);
+            disputes
+                && is_earlier
+                && it.status != Status::Superseded
+                && it.tier == Some(Tier::Stated)
+                && it.project == said.project
+        };
+        self.known
+            .positions(is_overruled)
+            .into_iter()
+            .try_for_each(|at| self.take_out(at, said).map(drop))
+    }
+
+    /// Moves the value at `at` to its history, as of the day that something was `said`.
+    fn take_out(&mut self, at: usize, said: &Memory) -> Result<Memory> {
+        let old = self.known[at].memory.clone();
+        self.writer.retire(&old, Revision::Superseded)?;
+        said.updated.iter().try_for_each(|day| self.writer.record(&old, Record::Retired(*day)))?;
+        self.known[at].memory.status = Status::Superseded;
+        Ok(old)
+    }
+
     fn load_rules_and_facts(&mut self) {
-        Category::ALL.into_iter().filter(|it| Pool::takes(*it)).for_each(|it| self.known.load(it));
+        Category::ALL
+            .into_iter()
+            .filter(|it| can_be_taken_back(*it))
+            .for_each(|it| self.known.load(it));
     }
 
     /// Acts on a sentence that gives something up, or withdraws what was said of it.
@@ -31,22 +73,26 @@ impl Reconciler<'_, '_> {
         conversation: &Conversation,
     ) -> Result<Vec<Decision>> {
         self.load_rules_and_facts();
+        if self.known.removal_of(said).is_some() {
+            return Ok(Vec::new());
+        }
         let claim = self.known.claim_of(said);
         let is_hit = |old: &Memory, old_claim: &Claim| {
             old.status == Status::Active
-                && Pool::takes(old.category)
+                && can_be_taken_back(old.category)
                 && old.shares_a_project_with(said)
                 && old.updated <= said.updated
                 && (old.session != said.session || old.turn < said.turn)
                 && claim.takes_back(old_claim)
         };
-        let hits = self.known.positions(|old| is_hit(&old.memory, &old.claim));
-        if hits.len() > MOST_TAKEN_BACK || self.known.removal_of(said).is_some() {
-            return Ok(Vec::new());
-        }
+        let mut hits = self.known.positions(|old| is_hit(&old.memory, &old.claim));
+        let count = hits.len();
+        hits.sort_by_key(|at| !self.known[*at].memory.category.is_personal());
+        hits.truncate(MOST_TAKEN_BACK);
         // "What I said about it" is first of all what was said in this conversation.
-        let is_own = |turn: &&Turn| turn.role == Role::User && Some(turn.number) < said.turn;
-        let meant = conversation.turns.iter().rev().filter(is_own).find(|turn| {
+        let before = conversation.turns.partition_point(|turn| Some(turn.number) < said.turn);
+        let own = conversation.turns[..before].iter().rev().filter(|turn| turn.role == Role::User);
+        let meant = own.take(if hits.is_empty() { 0 } else { RECENT_MESSAGES }).find(|turn| {
             let earlier =
                 Memory::new(said.category, crate::tokens::prefix(&turn.text, 300).to_owned());
             claim.unsays(&self.known.claim_of(&earlier))
@@ -56,7 +102,7 @@ impl Reconciler<'_, '_> {
             let Value { memory: old, claim: old_claim } = &self.known[at];
             let is_meant = match meant {
                 Some(turn) => old.session == said.session && old.turns.contains(&turn.number),
-                None => hits.len() == 1,
+                None => count == 1,
             };
             let is_clear = claim.unsays(old_claim) && is_meant;
             let old = old.clone();
@@ -68,7 +114,7 @@ impl Reconciler<'_, '_> {
         // What is captured in the personal store may take back what the project's own store says.
         let project =
             said.project.as_deref().and_then(|it| self.writer.store().store_of_project(it));
-        for old in project.iter().flat_map(|store| shelf::comparable(store, Pool::takes)) {
+        for old in project.iter().flat_map(|store| shelf::comparable(store, can_be_taken_back)) {
             if is_hit(&old, &self.known.claim_of(&old)) {
                 let why = format!("it may take back {}, in the project's store", old.quoted());
                 decisions.extend(self.dispute(said, &old, None, &why)?);
@@ -116,9 +162,7 @@ impl Reconciler<'_, '_> {
         };
         // Of several things in one message, "that" is the last.
         let Some(&at) = self.known.positions(is_it).last() else { return Ok(Vec::new()) };
-        let old = self.known[at].memory.clone();
-        self.writer.retire(&old, Revision::Superseded)?;
-        self.known[at].memory.status = Status::Superseded;
+        let old = self.take_out(at, said)?;
         Ok(vec![Decision {
             turn: said.turn,
             ..Decision::new(Action::Retire, &old, "the user took it back")
@@ -140,8 +184,7 @@ impl Reconciler<'_, '_> {
             let queued = self.dispute(said, &old, Some(target), &why)?;
             return Ok(queued.unwrap_or_else(|| Decision::skip(said, Some(target), why)));
         }
-        self.writer.retire(&old, Revision::Superseded)?;
-        self.known[at].memory.status = Status::Superseded;
+        self.take_out(at, said)?;
         Ok(Decision { turn: said.turn, ..Decision::new(Action::Retire, &old, reason) })
     }
 

@@ -3,6 +3,9 @@
 //! It goes by shared words, numbers and polarity. That catches what is invented or cited from the
 //! wrong place, and not a subtle misreading.
 
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
 use rustc_hash::FxHashSet;
 
 use super::Category;
@@ -22,6 +25,9 @@ const SENTENCE_WORDS: usize = 3;
 /// What a model writes around any fact.
 const FRAME: [&str; 8] =
     ["user", "users", "user's", "project", "prefers", "wants", "uses", "decided"];
+
+/// The fault of evidence that has too few of a memory's words.
+pub const UNSAID: &str = "do not say it";
 
 /// The stems of the words of a text that say what it is about.
 #[derive(Default)]
@@ -69,7 +75,7 @@ pub fn has_words_of(store: &Store, text: &str, evidence: &str) -> bool {
 pub fn fault(store: &Store, text: &str, evidence: &str, whole: &str) -> Option<String> {
     let known = Stems::of(store, evidence);
     if Stems::of(store, text).share_in(&known) < LEAST_SHARE {
-        return Some("do not say it".to_owned());
+        return Some(UNSAID.to_owned());
     }
     let is_unfounded = |sentence: &&str| {
         let stems = Stems::of(store, sentence);
@@ -78,14 +84,23 @@ pub fn fault(store: &Store, text: &str, evidence: &str, whole: &str) -> Option<S
     if let Some(sentence) = text.lines().flat_map(own_words::sentences).find(is_unfounded) {
         return Some(format!("do not say {:?}", tokens::shorten(sentence, 20)));
     }
-    let has = |piece: &&str| whole.contains(*piece) || whole.replace(',', "").contains(*piece);
-    let (undated, code) = (without_dates(text), text.split('`').skip(1).step_by(2));
-    let numbers = undated.split(|c: char| !c.is_ascii_digit()).filter(|number| number.len() > 1);
+    let known = quantities(whole);
+    let has = |(number, unit): &&(String, Option<String>)| {
+        // A small number is often spelled out.
+        (number.len() == 1 && unit.is_none())
+            || known
+                .iter()
+                .any(|it| it.0 == *number && (unit.is_none() || it.1.is_none() || it.1 == *unit))
+    };
+    if let Some((number, unit)) = quantities(&without_dates(text)).iter().find(|it| !has(it)) {
+        return Some(format!("do not have \"{number}{}\"", unit.as_deref().unwrap_or_default()));
+    }
+    let code = text.split('`').skip(1).step_by(2);
     let names =
         code.flat_map(|span| span.split(|c: char| !c.is_alphanumeric())).filter(|it| it.len() > 3);
     let is_placeholder =
         |name: &&str| name.chars().all(char::is_uppercase) || text.contains(&format!("<{name}"));
-    if let Some(piece) = numbers.chain(names.filter(|it| !is_placeholder(it))).find(|it| !has(it)) {
+    if let Some(piece) = names.filter(|it| !is_placeholder(it)).find(|it| !whole.contains(it)) {
         return Some(format!("do not have {piece:?}"));
     }
     let mut analyzer = Analyzer::new(store.config().index.language);
@@ -101,6 +116,17 @@ pub fn fault(store: &Store, text: &str, evidence: &str, whole: &str) -> Option<S
         .then(|| "say the opposite".to_owned())
 }
 
+/// Each whole number in `text`, with its unit of size if it has one.
+fn quantities(text: &str) -> Vec<(String, Option<String>)> {
+    static QUANTITY: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?i-u)([0-9]+(?:,[0-9]{3})*) ?([kmgt]b\b)?").expect("the pattern is valid")
+    });
+    let read = |found: Captures| {
+        (found[1].replace(',', ""), found.get(2).map(|it| it.as_str().to_uppercase()))
+    };
+    QUANTITY.captures_iter(text).map(read).collect()
+}
+
 /// A model works out "yesterday" for itself.
 fn without_dates(text: &str) -> String {
     let words: Vec<&str> =
@@ -112,9 +138,9 @@ fn without_dates(text: &str) -> String {
             || date::parse(words[at]).is_ok()
             || threes.map(|it| it.join(" ")).any(|it| date::parse(&it).is_ok())
     };
-    let has_digit = |at: &usize| words[*at].contains(|c: char| c.is_ascii_digit());
-    let kept = (0..words.len()).filter(has_digit).filter(|at| !is_in_date(*at));
-    kept.map(|at| words[at].replace(',', "")).collect::<Vec<_>>().join(" ")
+    let is_kept =
+        |at: &usize| !words[*at].contains(|c: char| c.is_ascii_digit()) || !is_in_date(*at);
+    (0..words.len()).filter(is_kept).map(|at| words[at]).collect::<Vec<_>>().join(" ")
 }
 
 /// Up to `most` tokens of `source`, from the line that has most to do with `text`.

@@ -157,7 +157,7 @@ impl<'t, 's> Writer<'t, 's> {
 
     /// Its bytes follow from its name, so two clones that write one record merge.
     fn write_record(&mut self, memory: &Memory, name: &str) -> Result<()> {
-        let file = trust::file(&shelf::of(&memory.address).unwrap_or_default(), &memory.text, name);
+        let file = trust::file(memory, name);
         let text = Fields::default().bare("status", name.split(['-', '.']).next()).finish();
         let privacy = self.privacy.and(Privacy::given_to(self.store(), &memory.address));
         if self.tx.read(&file)?.is_some() {
@@ -170,9 +170,8 @@ impl<'t, 's> Writer<'t, 's> {
     /// Removes the records of a value, and returns their names.
     pub fn remove_records(&mut self, memory: &Memory) -> Result<Vec<String>> {
         let shelf = shelf::of(&memory.address).unwrap_or_default();
-        let names =
-            Records::read(self.store(), std::slice::from_ref(&shelf)).of(&memory.text).to_vec();
-        names.iter().try_for_each(|name| self.remove(&trust::file(&shelf, &memory.text, name)))?;
+        let names = Records::read(self.store(), &[shelf]).of(memory).to_vec();
+        names.iter().try_for_each(|name| self.remove(&trust::file(memory, name)))?;
         Ok(names)
     }
 

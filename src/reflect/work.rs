@@ -135,9 +135,7 @@ fn is_for_a_person(store: &Store, new: &Memory, old: &Memory) -> bool {
 
 /// Pairs of memories that say much the same, the later of each first.
 fn duplicates(store: &Store, assessor: &Assessor, active: &[Memory]) -> Vec<(Memory, Memory)> {
-    // A bare value such as "true" means nothing without its file's name.
-    let is_sentence = |memory: &&Memory| memory.text.contains(' ') || !memory.text.is_ascii();
-    let all = active.iter().filter(is_sentence).map(|memory| (0, memory.clone()));
+    let all = active.iter().filter(|memory| memory.is_sentence()).map(|memory| (0, memory.clone()));
     let pool = Pool::new(all.collect(), store.config().index.language);
     let age = |entry: &Entry| (entry.memory.updated, Reverse(entry.memory.address.clone()));
     let repeats = |later: &Entry, earlier: &Entry| {

@@ -117,7 +117,9 @@ impl Anchored {
 
     fn hash(&self, name: Option<&str>) -> Option<String> {
         let tokens_of = |lines| {
-            if !self.file.is_markdown() {
+            if ["yml", "yaml"].contains(&&*self.file.extension()) {
+                return tokens::of_yaml(LineIndex::new(&self.text).slice(lines));
+            } else if !self.file.is_markdown() {
                 return tokens::of_code(Language::of(&self.file), &self.text, lines);
             }
             // In prose, marks are only markup.

@@ -243,6 +243,11 @@ impl Memory {
         format!("{}\n{}\n", fields.verbatim(&own).finish(), self.text)
     }
 
+    /// Whether it says something by itself, as a bare value such as "true" does not.
+    pub(crate) fn is_sentence(&self) -> bool {
+        self.text.contains(char::is_whitespace) || !self.text.is_ascii()
+    }
+
     /// Whether it holds in every project that its store serves.
     pub(crate) fn is_global(&self) -> bool {
         self.project.is_none() || self.everywhere || self.category == Category::Profile

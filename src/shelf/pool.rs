@@ -42,7 +42,7 @@ fn key_of(address: &Address) -> u64 {
 impl Pool {
     /// Whether a memory of this kind is a rule or a fact, which another can contradict.
     pub fn takes(category: Category) -> bool {
-        category.is_revisable() || category == Category::Patterns
+        !matches!(category, Category::Events | Category::Trajectories)
     }
 
     pub fn new(memories: Vec<(usize, Memory)>, language: Language) -> Self {

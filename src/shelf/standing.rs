@@ -80,11 +80,19 @@ impl<'a> Assessor<'a> {
         Self { stores, records, pool, archives, work_trees }
     }
 
-    /// That of the file at `address` in store number `source`. Any other note has no doubts.
+    /// That of the file at `address` in store number `source`, or of a folder whose summaries quote
+    /// memories. Any other note has no doubts.
     pub fn at(&self, source: usize, address: &Address) -> Standing {
-        let read = || {
-            Memory::parse(address, &self.stores[source].0.read_text(address).ok()?, &mut Vec::new())
-        };
+        let store = self.stores[source].0;
+        if super::of(address).is_some() && store.path(address).is_dir() {
+            let all = super::read(store, &super::visible(store, std::slice::from_ref(address)));
+            let doubted =
+                all.iter().filter(|it| self.standing(source, it).caveat.is_some()).count();
+            let caveat =
+                format!("partly in doubt: `viking recall` marks {doubted} of its memories");
+            return Standing { caveat: (doubted > 0).then_some(caveat), ..Standing::default() };
+        }
+        let read = || Memory::parse(address, &store.read_text(address).ok()?, &mut Vec::new());
         let is_memory = super::is_memory_place(address) && !super::is_introduction(address);
         is_memory.then(read).flatten().map(|it| self.standing(source, &it)).unwrap_or_default()
     }

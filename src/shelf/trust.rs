@@ -8,6 +8,7 @@
 //! as it is. The name holds all that ranking needs. It goes by the value's words, so a memory that is
 //! moved keeps its records and one that is reworded starts anew.
 
+use jiff::civil::Date;
 use rustc_hash::FxHashMap;
 
 use super::Memory;
@@ -33,6 +34,8 @@ pub enum Record<'a> {
     Supported,
     /// A model has been asked this about it, and left it for a person.
     Undecided(&'a str),
+    /// It was taken back on this day, so earlier words do not bring it back.
+    Retired(Date),
 }
 
 impl Record<'_> {
@@ -44,6 +47,7 @@ impl Record<'_> {
             Self::Compatible(_) => "compatible",
             Self::Supported => "supported",
             Self::Undecided(_) => "undecided",
+            Self::Retired(_) => "retired",
         }
     }
 
@@ -52,15 +56,27 @@ impl Record<'_> {
         let key = match self {
             Self::Restated(key) | Self::Undecided(key) => short_hash(key, 6),
             Self::Compatible(text) => fingerprint(text),
+            Self::Retired(day) => day.to_string(),
             _ => return format!("{}.md", self.kind()),
         };
         format!("{}-{key}.md", self.kind())
     }
 }
 
-/// The file of a record with this `name`, for a value on `shelf`.
-pub fn file(shelf: &Address, text: &str, name: &str) -> Address {
-    shelf.join(TRUST).join(&format!("{}-{name}", fingerprint(text)))
+/// The file of the record of `memory` that has this `name`.
+pub fn file(memory: &Memory, name: &str) -> Address {
+    super::of(&memory.address)
+        .unwrap_or_default()
+        .join(TRUST)
+        .join(&format!("{}-{name}", hash_of(memory)))
+}
+
+/// A bare value such as "true" means nothing without its file's name.
+fn hash_of(memory: &Memory) -> String {
+    match memory.is_sentence() {
+        true => fingerprint(&memory.text),
+        false => fingerprint(&format!("{} {}", memory.address.stem(), memory.text)),
+    }
 }
 
 /// The records of some shelves.
@@ -78,20 +94,25 @@ impl Records {
         all
     }
 
-    /// The names of the records of the value `text`.
-    pub fn of(&self, text: &str) -> &[String] {
-        let names = (!self.0.is_empty()).then(|| self.0.get(&fingerprint(text))).flatten();
+    /// The names of the records of a value.
+    pub fn of(&self, memory: &Memory) -> &[String] {
+        let names = (!self.0.is_empty()).then(|| self.0.get(&hash_of(memory))).flatten();
         names.map_or(&[], Vec::as_slice)
     }
 
     pub fn has(&self, memory: &Memory, record: Record) -> bool {
-        let names = self.of(&memory.text);
+        let names = self.of(memory);
         !names.is_empty() && names.contains(&record.name())
+    }
+
+    pub fn retired_on(&self, memory: &Memory) -> Option<Date> {
+        let day = |name: &String| name.strip_prefix("retired-")?.strip_suffix(".md")?.parse().ok();
+        self.of(memory).iter().filter_map(day).max()
     }
 
     /// How many times a person has stood behind it, after first saying it.
     pub fn support(&self, memory: &Memory) -> usize {
-        self.of(&memory.text).iter().filter(|name| is_support(name)).count()
+        self.of(memory).iter().filter(|name| is_support(name)).count()
     }
 }
 

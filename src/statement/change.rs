@@ -8,6 +8,8 @@ use super::words::{Word, after, after_any, mentions};
 pub enum Change {
     /// It withdraws what was said of it: "scratch what I said about jsdoc".
     Unsays,
+    /// The same, of what may be a thing on the screen: "ignore what I said about the log".
+    MayUnsay,
     /// It gives it up: "we no longer use pnpm".
     Drops,
     /// It lifts a ban on it: "default exports are fine now".
@@ -17,21 +19,28 @@ pub enum Change {
 /// The change that a sentence makes, and the words that name what it is about.
 pub fn of(sentence: &[Word]) -> Option<(Change, &[Word])> {
     let is_end = |word: &Word| word.is_break() || word.is_any(&["but", "so", "because", "and"]);
+    let is_new = mentions(sentence, &["now", "again", "anymore"]);
     sentence.split(is_end).find_map(|clause| {
-        let start = clause.iter().position(|word| !word.is(&lex::INTERJECTIONS))?;
+        let after = |class: &lex::Class| class.find(clause).map(|it| it.1).filter(|_| is_new);
+        let is_opener = |word: &Word| word.is(&lex::INTERJECTIONS) && word.text != "no";
+        let start = clause.iter().position(|word| !is_opener(word))?;
         of_clause(&clause[start..])
+            .or_else(|| Some((Change::Allows, after(&lex::PERMITTING)?)))
+            .or_else(|| Some((Change::Drops, after(&lex::EXCUSING)?)))
     })
 }
 
 fn of_clause(clause: &[Word]) -> Option<(Change, &[Word])> {
     let undone = lex::UNSAYING.after(after(clause, "i").unwrap_or(clause));
-    let said = undone.and_then(|rest| {
-        let named = after_any(rest, &["the", "that", "my"]).and_then(<[Word]>::split_last);
-        let rule = named.filter(|(last, _)| last.text == "rule").map(|(_, name)| name);
-        lex::SAID_BEFORE.find(rest).map(|(_, about)| about).or(rule)
-    });
-    if let Some(about) = said.or_else(|| Some(lex::RECANTING.find(clause)?.1)) {
-        return Some((Change::Unsays, about));
+    let named = undone.and_then(|rest| after_any(rest, &["the", "that", "my"])?.split_last());
+    if let Some((_, about)) = named.filter(|(last, _)| last.is_any(&["rule", "thing"])) {
+        return Some((Change::Unsays, after(about, "no").unwrap_or(about)));
+    }
+    let said =
+        undone.and_then(|rest| lex::SAID_BEFORE.find(rest)).or_else(|| lex::RECANTING.find(clause));
+    if let Some((_, about)) = said {
+        let is_vague = about.first()?.is(&lex::DETERMINERS) && !mentions(clause, &["rule"]);
+        return Some((if is_vague { Change::MayUnsay } else { Change::Unsays }, about));
     }
     let before = |class: &lex::Class| class.find(clause).map(|(at, _)| &clause[..at]);
     if let Some(about) = before(&lex::ALLOWED) {
@@ -39,7 +48,7 @@ fn of_clause(clause: &[Word]) -> Option<(Change, &[Word])> {
     }
     // "Forget the tests" and "I dropped the table" are steps of a task.
     let is_name = |about: &&[Word]| about.first().is_some_and(|word| !word.is(&lex::FUNCTION));
-    let forgotten = after_any(clause, &["forget about", "forget", "no more"]);
+    let forgotten = after_any(clause, &["forget about", "forget"]);
     let given_up = lex::GIVING_UP.find(clause).map(|(_, about)| about);
     let any_more = || {
         let (not, end) = (clause.iter().position(|word| word.text == "not")?, clause.len());

@@ -79,7 +79,8 @@ impl Claim {
             is_preference: category == Category::Preferences
                 || (category == Category::Profile && chooses),
             is_single_valued: has(&SINGLE_VALUED) || has(&["am"]),
-            is_single_owner: has(&SINGLE_OWNER),
+            is_single_owner: has(&SINGLE_OWNER)
+                || (verb == Some(1) && words::mentions(&words, &["is the", "is our"])),
             is_change: is_switch
                 || has(&["now", "anymore", "longer", "instead", "actually", "nowadays"]),
             is_home: category == Category::Profile
@@ -89,7 +90,7 @@ impl Claim {
                 ),
             retraction: change::of(&words).map(|(change, about)| {
                 let is_topic = |word: &&Word| {
-                    is_telling(word, true) && !word.is_any(&["need", "needed", "more"])
+                    is_telling(word, true) && !word.is_any(&["need", "needed", "more", "again"])
                 };
                 (change, about.iter().filter(is_topic).map(|it| stem(it, analyzer)).collect())
             }),
@@ -168,14 +169,38 @@ impl Claim {
     pub fn takes_back(&self, old: &Self) -> bool {
         let retracts = self.retraction.as_ref().is_some_and(|(change, about)| {
             let is_hit = |term: &Term| match change {
-                Change::Unsays => true,
+                Change::Unsays | Change::MayUnsay => true,
                 Change::Drops => !term.is_denied,
                 Change::Allows => term.is_denied,
             };
             let is_in_old = |stem: &u64| old.terms.iter().any(|it| it.stem == *stem && is_hit(it));
             !about.is_empty() && about.iter().all(is_in_old) && old.retraction.is_none()
         });
-        retracts || (self.is_change && self.picks_a_rival_of(old))
+        retracts || (self.is_change && (self.picks_a_rival_of(old) || self.revalues(old)))
+    }
+
+    /// Whether it gives another value for what a short fact or a taste tells of: "we moved the API to
+    /// port 9090" after "the API listens on port 8080".
+    fn revalues(&self, old: &Self) -> bool {
+        let shared = old.terms.iter().filter(|term| self.has(term)).count();
+        let own = |a: &Self, b: &Self, test: fn(&Term) -> bool| {
+            a.terms.iter().any(|it| test(it) && !b.has_stem(it))
+        };
+        let both_have = |test| own(self, old, test) && own(old, self, test);
+        let has_same_head = self.terms.last().is_some_and(|it| old.terms.last() == Some(it));
+        let is_same_matter = match old.is_preference {
+            true => {
+                self.is_preference
+                    && old.terms.len() == 2
+                    && has_same_head
+                    && !old.terms[1].is_denied
+            }
+            false => shared > 1 || both_have(|term| term.is_number),
+        };
+        is_same_matter
+            && shared * 2 >= old.terms.len()
+            && old.terms.len() <= SHORT
+            && both_have(|_| true)
     }
 
     /// Whether it goes with one thing where `other` goes with another of that kind.
@@ -199,6 +224,14 @@ impl Claim {
         !self.flips(other)
             && shared > 0
             && shared * 10 >= self.terms.len().max(other.terms.len()) * 7
+    }
+
+    /// Whether it has enough of the terms of `other` to be speaking of it.
+    pub fn speaks_of(&self, other: &Self) -> bool {
+        let shared = other.terms.iter().filter(|term| self.has_stem(term)).count();
+        shared >= other.terms.len().div_ceil(3).clamp(1, 2)
+            || self.picks_a_rival_of(other)
+            || self.takes_back(other)
     }
 
     pub fn term_count(&self) -> usize {
@@ -250,14 +283,21 @@ impl Claim {
             part.peek().is_some()
                 && part.all(|term| whole.has(&Term { is_denied: !term.is_denied, ..*term }))
         };
-        within(&mut denied, other) || within(&mut affirmed, self)
+        // "Never use pnpm link" is an exception to "use pnpm", and no reversal.
+        let is_narrower = !self.is_change && self.core(true).any(|term| !other.has_stem(term));
+        within(&mut denied, other) || (!is_narrower && within(&mut affirmed, self))
     }
 
     /// What this claim is to `old`; `None` if they have nothing to do with each other.
     pub fn relation_to(&self, old: &Self) -> Option<Relation> {
-        // "Use pnpm" and "use yarn" say nothing but the choice.
-        let is_bare = |claim: &Self| claim.core(false).count() == 1;
-        let is_other_choice = || is_bare(self) && is_bare(old) && self.picks_a_rival_of(old);
+        // "Use pnpm" and "use yarn" differ in nothing but the choice.
+        let is_within =
+            |a: &Self, b: &Self| a.core(false).all(|it| it.rivalry.is_some() || b.has(it));
+        let is_other_choice = || {
+            ((self.is_home && self.core(false).count() == 1)
+                || (is_within(self, old) && is_within(old, self)))
+                && self.picks_a_rival_of(old)
+        };
         let clashes = || (self.terms.len() <= SHORT && self.takes_back(old)) || is_other_choice();
         self.relation_by_terms(old).or_else(|| clashes().then_some(Relation::Unclear))
     }
@@ -435,6 +475,21 @@ mod tests {
             ),
             (Profile, "I live in Oslo.", "I moved to Bergen.", Some(Unclear)),
             (Preferences, "Do not lint for tests.", "Do not lint the tests.", Some(Same)),
+            (Preferences, "Always use pnpm.", "Never use pnpm link.", None),
+            (
+                Preferences,
+                "I prefer short answers.",
+                "Actually I prefer long detailed answers.",
+                Some(Unclear),
+            ),
+            (Entities, "Use jest for tests.", "Use vitest for tests.", Some(Unclear)),
+            (
+                Entities,
+                "Trunk is the default branch.",
+                "Main is the default branch.",
+                Some(Unclear),
+            ),
+            (Entities, "We use Postgres 14.", "We upgraded to Postgres 16.", Some(Unclear)),
             (Preferences, "I prefer C.", "I prefer C++.", None),
             (Preferences, "以后都用中文回答。", "以后不要用中文回答。", Some(Overturns)),
             (Profile, "My timezone is Europe/Lisbon.", "My timezone is Asia/Tokyo.", Some(Unclear)),

@@ -62,7 +62,9 @@ pub fn judge(words: &[Word], is_standing: bool) -> Option<(Verdict, usize)> {
     let best = first.into_iter().chain(later).min_by_key(rank)?;
     // An event may well have happened today.
     let is_passing = lex::PASSING.is_in(words) && best.0.category != Category::Events;
-    let start = if first.is_some_and(|it| it.0.strength >= Strength::Plain) { 0 } else { best.1 };
+    let refers_back = words.iter().any(|word| word.start >= best.1 && word.is_any(&["it", "them"]));
+    let is_whole = refers_back || first.is_some_and(|it| it.0.strength >= Strength::Plain);
+    let start = if is_whole { 0 } else { best.1 };
     (!is_passing).then_some((best.0, start))
 }
 
@@ -79,6 +81,8 @@ pub fn before_question(words: &[Word]) -> Option<&[Word]> {
     if let Some(order) = after_any(opening, &["can you", "could you", "would you", "will you"]) {
         let is_rule = order.iter().take(2).any(|word| word.is_any(&["always", "never", "stop"]));
         return (is_rule || lex::STANDING.is_in(words)).then_some(words);
+    } else if lex::ASKING.after(words).is_some() && words[0].is_any(&["can", "could"]) {
+        return Some(words);
     } else if asks(opening) {
         return None;
     }
@@ -135,7 +139,7 @@ fn judge_from(sentence: &[Word], is_standing: bool) -> Option<Verdict> {
     let ends = |at: &usize| {
         let (word, next) = (&onward[*at], onward.get(at + 1));
         let starts_clause = next.is_none_or(|next| {
-            next.is(&lex::PRONOUNS) || next.is_any(&["i", "we", "please", "and", "do"])
+            next.is(&lex::PRONOUNS) || next.is_any(&["i", "we", "please", "and", "do", "stop"])
         });
         (word.is(&lex::CONJUNCTIONS) && word.text != "since" && *at > 1)
             || (word.is_break() && (starts_clause || !word.is_any(&[",", "(", ")"])))
@@ -183,6 +187,11 @@ fn front_length(words: &[Word]) -> usize {
     let Some(first) = words.first() else { return 0 };
     let is_clause =
         first.is_any(&["if", "when", "unless", "once"]) || lex::RECURRING.after(words).is_some();
+    if let Some(order @ [verb, ..]) = lex::RECURRING.after(words)
+        && (verb.is(&lex::ORDERS) || verb.is(&lex::MANNER))
+    {
+        return words.len() - order.len();
+    }
     let is_time = first.is_any(&["yesterday", "today", "last", "earlier", "usually", "these"])
         || words.iter().take(4).any(|word| word.text == "ago");
     if !is_clause && !is_time && !first.is(&lex::PREPOSITIONS) {

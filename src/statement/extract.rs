@@ -4,10 +4,13 @@
 //! the turns around a sentence decide. It quotes and never rewords. Where in doubt it drops, since
 //! every turn stays searchable anyway.
 
+use super::change::Change;
 use super::exchange::Exchange;
 use super::own_words::{self, Play, Prose};
 use super::words::{self, Word};
-use super::{Category, Strength, Verdict, change, clause, commands, languages, lexicon as lex};
+use super::{
+    Category, Strength, Verdict, change, clause, commands, languages, lexicon as lex, signs,
+};
 use crate::markdown::conversation::{Role, Turn};
 use crate::secrets;
 
@@ -113,7 +116,7 @@ fn from_message(turn: &Turn, previous: Option<u32>, exchange: &Exchange) -> Vec<
             };
             found.push(Said::Statement(Statement {
                 turn: turn.number,
-                everywhere: verdict.is_about_person || lex::EVERYWHERE.is_in(&words::of(&text)),
+                everywhere: holds_everywhere(verdict, &text),
                 category: verdict.category,
                 text,
                 force,
@@ -154,16 +157,38 @@ fn weigh(
     }
 }
 
+fn holds_everywhere(verdict: Verdict, text: &str) -> bool {
+    let words = words::of(text);
+    // "All projects in this monorepo" are one.
+    let is_said = lex::EVERYWHERE
+        .find(&words)
+        .is_some_and(|(_, rest)| words::after_any(rest, &["in", "under", "of"]).is_none());
+    let is_tied = signs::is_for_project(&words) || text.contains(['/', '`', '<', '_']);
+    is_said || (verdict.is_about_person && !is_tied)
+}
+
 /// Whether a sentence asserts that something has been given up or replaced.
 fn tells_of_change(sentence: &[Word]) -> bool {
-    let switches = sentence.windows(2).any(|pair| {
-        pair[0].is_form_of(&lex::CHANGING) && pair[0].is_past() && pair[1].text == "to"
-    });
+    // "We moved the API", "we're on bun now" and "the port is 9090 now", but not "my friend switched".
+    let opening = &sentence[..sentence.len().min(4)];
+    let is_own =
+        words::mentions(opening, &["i", "we"]) || opening.first().is_some_and(Word::is_past);
+    let has_moved = sentence.iter().any(|word| word.is_past() && word.is_form_of(&lex::CHANGING));
+    let is_so_now = sentence
+        .iter()
+        .position(|word| word.is(&lex::BE) || word.is_any(&["use", "uses"]))
+        .is_some_and(|at| {
+            at > 0
+                && words::mentions(&sentence[at..], &["now"])
+                && !words::mentions(sentence, &["now on"])
+        });
+    let switches = (is_own && has_moved) || is_so_now;
     let is_unasserted = |word: &Word| {
         word.is(&lex::HEDGES) || word.is_any(&["if", "when", "once", "would", "they", "he", "she"])
     };
     let change = change::of(sentence).map(|(change, _)| change);
-    let is_reported = change != Some(change::Change::Unsays) && lex::REPORTING.is_in(sentence);
+    let is_reported = !matches!(change, Some(Change::Unsays | Change::MayUnsay))
+        && lex::REPORTING.is_in(sentence);
     (switches || change.is_some())
         && !is_reported
         && !sentence.iter().any(is_unasserted)

@@ -2,7 +2,7 @@
 //! outside the conversation, and its verb tells of a lasting relation or a dated event.
 
 use super::Category::{Entities, Events, Preferences, Profile};
-use super::Strength::{self, Outright, Plain};
+use super::Strength::{self, Doubtful, Outright, Plain};
 use super::clause::Clause;
 use super::signs::{is_dated, is_generic, points, skip_adverbs};
 use super::words::{Kind, Word, after, after_any, mentions};
@@ -54,7 +54,7 @@ pub fn statement(clause: &Clause) -> Option<Verdict> {
     let is_no_subject = |word: &Word| {
         word.is_break()
             || word.kind == Kind::Quotation
-            || (word.is(&lex::PRONOUNS) && !is_project)
+            || (word.is(&lex::PRONOUNS) && !is_project && !clause.is_for_project)
             || word.is(&lex::CONJUNCTIONS)
             || word.is(&lex::QUESTION_WORDS)
             || word.is_any(&["i", "we", "your", "then", "if", "other", "same", "second", "latter"])
@@ -72,16 +72,21 @@ pub fn statement(clause: &Clause) -> Option<Verdict> {
     let is_occasion = lex::OCCASIONS.is_in(subject);
 
     if verb.is_any(&["should", "must"])
-        || after_any(predicate, &["needs", "need to", "have to"]).is_some()
+        || after_any(predicate, &["needs", "need", "have to"]).is_some()
     {
         let is_mass = verb.text == "must"
             && !subject[0].is(&lex::DETERMINERS)
             && !next.is_any(&["have", "be"]);
         let is_kind = is_mass || (!subject[0].is_any(&["the", "my"]) && is_generic(subject));
-        let is_ban =
-            mentions(predicate, &["never", "ever"]) && !is_local && !next.is(&lex::BEHAVING);
+        // "Users should never see it" is about the feature at hand, and "it should never be edited" is not.
+        let is_conduct = verb.text != "should" || next.is_any(&["be", "have", "use", "follow"]);
+        let is_ban = mentions(predicate, &["never", "ever"]) && !is_local && next.text == "be";
         let is_rule = (is_kind || is_ban || is_said_to_last) && !next.is_any(&["work", "pass"]);
-        let verdict = Strength::outright_if(is_ban || is_said_to_last);
+        let verdict = if is_conduct || is_said_to_last {
+            Strength::outright_if(is_ban || is_said_to_last)
+        } else {
+            Doubtful
+        };
         return verdict
             .of(Preferences, "it is a rule for a whole kind of thing")
             .filter(|_| is_rule);
@@ -123,7 +128,9 @@ pub fn statement(clause: &Clause) -> Option<Verdict> {
         || rest.iter().any(|word| (word.is(&lex::TROUBLE) && !is_ours) || word.is(&lex::PRAISE));
     let is_named = !subject[0].is(&lex::DETERMINERS) || subject.iter().any(is_value);
 
-    if is_symptom {
+    if lex::CLOSED.after(rest).is_some() && !is_local {
+        Plain.of(Preferences, "it says what is to be left alone")
+    } else if is_symptom || next.text == "away" {
         None
     } else if lex::TASTES.is_in(subject) || (verb.is_form_of(&lex::IRKING) && next.text == "me") {
         let verdict =
@@ -143,12 +150,13 @@ pub fn statement(clause: &Clause) -> Option<Verdict> {
         )
     } else if is_local {
         Plain.of(Entities, LASTING).filter(|_| {
-            (locates || relates && has_value)
-                && subject.len() > 2
+            (locates || action.text == "follow" || relates && has_value)
+                && (subject.len() > 2 || is_generic(subject))
                 && !head.is(&lex::FLEETING_THINGS)
         })
     } else if subject[0].text == "our" {
-        let is_stated = relates || identifies || next.ends_in_s();
+        let is_stated =
+            relates || identifies || next.ends_in_s() || (action.is_past() && has_value);
         Strength::outright_if(has_value).of(Entities, LASTING).filter(|_| is_stated)
     } else {
         // "The ML team" and "Osprey" are names, and "the table" is not.

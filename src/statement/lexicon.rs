@@ -123,16 +123,19 @@ classes! {
     PASSING = "today tonight tomorrow temporarily atm yet meanwhile asap momentarily suddenly
         for_now right_now just_now this_time this_once for_this_one at_the_moment for_the_moment
         for_the_time_being in_this_case this_morning this_afternoon this_evening this_session
-        this_conversation this_chat this_task this_pr this_branch so_far for_a_second for_a_minute
+        this_conversation this_chat this_task this_pr this_branch so_far for_a_second for_a_sec for_a_minute for_a_moment for_a_bit
+       
         at_this_point for_example for_instance";
     /// Openers that ask for what follows to be kept.
     ASKING = "remember remember_that remember_this keep_in_mind keep_in_mind_that bear_in_mind
         bear_in_mind_that do_not_forget_that for_future_reference for_the_record make_a_note_that
         note_for_later note_for_the_future you_should_know you_should_know_that
-        i_want_you_to_remember_that can_you_remember_that memorize_that memorise_that
+        i_want_you_to_remember_that can_you_remember_that could_you_remember_that note_to_self
+        memorize_that memorise_that
         add_to_memory add_to_your_memory save_to_memory";
     /// Openers that say that this is not the first time.
-    REMINDING = "i_told_you i_told_you_to i_already_told_you i_have_told_you i_keep_telling_you
+    REMINDING = "i_told_you i_told_you_to i_told_you_already i_told_you_before
+        i_already_told_you i_have_told_you i_keep_telling_you
         as_i_said like_i_said i_remind_you i_remind_you_that for_the_last_time how_many_times";
     /// Openers that add nothing.
     FILLERS = "for_context for_background for_reference for_your_information for_what_it_is_worth
@@ -142,14 +145,15 @@ classes! {
     /// Openers that make a rule of what follows.
     STANDING = "from_now_on from_here_on going_forward moving_forward in_future in_the_future
         as_a_rule as_a_general_rule in_general at_all_times without_exception no_exceptions
-        rule_of_thumb house_rule ground_rule new_rule general_rule henceforth";
+        rule_of_thumb house_rule ground_rule new_rule general_rule henceforth make_it_a_habit_to
+        make_it_a_rule_to";
     /// An occasion that comes again.
     RECURRING = "whenever every_time each_time any_time anytime next_time before_every before_each
         after_every after_each unless_i_ask unless_i_say unless_i_tell
         unless_asked unless_told unless_i_explicitly without_asking when_in_doubt if_in_doubt
         when_unsure if_unsure if_you_are_unsure if_you_are_not_sure if_you_ever when_possible";
     /// What carries a rule beyond its project.
-    EVERYWHERE = "globally all_projects all_my_projects all_of_my_projects all_our_projects
+    EVERYWHERE = "applies_globally remember_globally all_projects all_my_projects all_of_my_projects all_our_projects
         every_project any_project all_repos all_my_repos every_repo any_repo all_repositories
         every_repository every_codebase any_codebase across_projects";
     /// What may stand before the verb of an order.
@@ -162,21 +166,26 @@ classes! {
         you_keep you_forgot you_should_not that_is_not that_is_wrong please_do_not please_stop";
     /// Verbs that take back something said.
     UNSAYING = "scratch forget ignore disregard drop remove cancel retract take_back never_mind
-        nevermind";
+        nevermind nvm";
     /// What introduces the subject of something that was said before.
     SAID_BEFORE = "what_i_said_about what_i_said_earlier_about what_i_said_before_about
         what_i_told_you_about rule_about rule_on rule_against preference_for thing_about";
-    RECANTING = "changed_my_mind_about changed_my_mind_on i_was_wrong_about";
+    RECANTING = "changed_my_mind_about changed_my_mind_on";
     /// What takes back the speaker's last words.
     UNSAID = "scratch_that forget_that ignore_that disregard_that i_take_that_back just_kidding
         forget_i_said_that forget_what_i_just_said forget_what_i_said";
     /// What introduces a thing that has been given up.
     GIVING_UP = "no_longer stopped_using stop_using quit_using dropped ditched abandoned replaced
         got_rid_of moved_off moved_off_of migrated_off moved_from moved_away_from switched_from
-        switched_away_from migrated_from migrated_away_from";
+        switched_away_from migrated_from migrated_away_from renamed i_left i_have_left";
     /// What follows one.
     GIVEN_UP = "is_no_longer are_no_longer is_gone are_gone is_deprecated are_deprecated
         is_obsolete was_retired was_decommissioned was_shut_down has_been_retired was_replaced";
+    /// With "now" or "again", these lift a ban on what follows, and these a duty.
+    PERMITTING = "ok_to okay_to fine_to allowed_to you_can you_may feel_free_to";
+    EXCUSING = "no_need_to do_not_need_to do_not_have_to";
+    /// What a thing is that must be left alone.
+    CLOSED = "off_limits off-limits read-only read_only forbidden banned deprecated";
     /// What follows a thing that was forbidden.
     ALLOWED = "is_fine_now are_fine_now is_ok_now are_ok_now is_okay_now are_okay_now
         is_allowed_now are_allowed_now is_now_allowed are_now_allowed is_fine_after_all
@@ -283,7 +292,7 @@ classes! {
         build call name locate base keep kept written built known sent held made configure schedule
         manage protect gate restrict reserve share set deprecate pin authenticate log cache trigger
         process need prefer speak head oversee start end reset renew release practise practice
-        reject retry push";
+        reject retry push follow";
     /// Verbs of deciding, and of things that happen once and matter after.
     MILESTONES = "decide agree choose chose chosen settle opt vote pick approve reject resolve
         commit ship release launch migrate move switch drop adopt deprecate retire sunset sign hire
@@ -328,7 +337,7 @@ classes! {
         review transcript paragraph sentence essay story prompt quote example plan feedback";
     OWN_LIST = "remember about_me about_myself rule rules preference preferences convention
         conventions context background note notes fyi reminder know mind record from_now_on
-        going_forward reference thing";
+        going_forward reference thing convention policy tip warning";
     TEXT_WORK = "translate proofread rewrite rephrase reword paraphrase summarise summarize polish
         correct draft classify";
     SUPPOSING = "pretend imagine suppose let_us_say say_i say_we hypothetically act_as you_are_a
@@ -346,7 +355,7 @@ classes! {
 
 /// Things of which a person or a project goes with one at a time. No word of "I use vim" and "I
 /// switched to helix" shows that the two clash.
-const RIVALS: [&str; 14] = [
+const RIVALS: [&str; 15] = [
     "vim neovim nvim emacs helix kakoune nano vscode zed sublime intellij",
     "bash zsh fish nushell powershell",
     "npm pnpm yarn bun",
@@ -359,6 +368,7 @@ const RIVALS: [&str; 14] = [
     "postgres postgresql mysql mariadb mongodb",
     "jenkins travis circleci buildkite",
     "github gitlab bitbucket",
+    "heroku vercel netlify fly",
     "macos windows linux",
     "tabs spaces",
 ];

@@ -193,12 +193,14 @@ fn hands_over(sentence: &[Word]) -> bool {
         None => {
             // "The reviewer wrote this. Always…" may as well be followed by the user's own words,
             // but they are not worth the risk.
-            lex::REPORTING.find(lead).is_some_and(|(at, rest)| {
-                let is_bare = rest.iter().all(|word| word.is_break() || word.text == "this");
-                is_bare && at > 0 && !mentions(lead, &["i", "you", "we"])
-            }) || (is_text_work
-                && mentions(lead, &["this", "following", "below"])
-                && !mentions(lead, &["function", "file", "code"]))
+            mentions(lead, &["has this .", "contains this ."])
+                || lex::REPORTING.find(lead).is_some_and(|(at, rest)| {
+                    let is_bare = rest.iter().all(|word| word.is_break() || word.text == "this");
+                    is_bare && at > 0 && !mentions(lead, &["i", "you", "we"])
+                })
+                || (is_text_work
+                    && mentions(lead, &["this", "following", "below"])
+                    && !mentions(lead, &["function", "file", "code"]))
                 || (presents && lex::TEXTS.is_in(lead))
         }
         Some(_) if lead.iter().any(|word| word.is(&lex::REPORTING)) || is_text_work => true,
@@ -210,7 +212,11 @@ fn hands_over(sentence: &[Word]) -> bool {
                 verb.is(&lex::ORDERS)
                     || verb.is_any(&["write", "reply", "answer", "complete", "edit"])
             });
-            (lead.len() > 1 && is_order)
+            // "Reviewer: always use tabs" is a line of a chat.
+            let is_speaker =
+                matches!(lead, [name] if !name.is(&lex::INTERJECTIONS) && !name.is(&lex::FUNCTION));
+            is_speaker
+                || (lead.len() > 1 && is_order)
                 || presents
                 || lex::TEXTS.is_in(lead)
                 || mentions(lead, &["this", "from"])

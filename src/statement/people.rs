@@ -55,7 +55,8 @@ impl<'a> Predicate<'a> {
     fn is_particular(&self) -> bool {
         let picks =
             |word: &Word| word.is_any(&["the", "a", "an", "some"]) || word.is(&lex::SELECTORS);
-        self.object.iter().take(2).any(picks) || self.object[0].is(&lex::QUESTION_WORDS)
+        let noun = if self.object[0].is_any(&["from", "on", "with"]) { 1 } else { 2 };
+        self.object.iter().take(noun).any(picks) || self.object[0].is(&lex::QUESTION_WORDS)
     }
 
     /// Whether it tells of going over to something with a name: "switched to helix".
@@ -82,7 +83,8 @@ pub fn singular(clause: &Clause) -> Option<Verdict> {
     let has = |class| object.iter().take(6).any(|word| word.is_form_of(class));
     let is_general = it.is_habitual || clause.is_standing;
     let habit = |strength: Strength, reason| {
-        let is_about_person = !clause.is_for_project && !mentions(object, &["you to"]);
+        // "I always run make seed" is about the project whose commands those are.
+        let is_about_person = !verb.is(&lex::ORDERS) && !mentions(object, &["you to"]);
         strength.of(Preferences, reason).map(|verdict| Verdict { is_about_person, ..verdict })
     };
     match verb.text.as_str() {
@@ -219,7 +221,9 @@ pub fn plural(clause: &Clause) -> Option<Verdict> {
             Plain.of(Entities, CUSTOM).filter(|_| !is_trouble && object.len() > 2)
         }
         "need" | "want" | "get" | "go" => None,
-        _ if verb.is(&lex::AUXILIARIES) => None,
+        _ if verb.is(&lex::AUXILIARIES) && verb.text != "do" => None,
+        // "We always end up in the else branch" is about the program.
+        _ if next.text == "up" || (it.is_particular() && lex::LOCAL_THINGS.is_in(object)) => None,
         _ if mentions(object, &["twice", "again"]) => None,
         _ if (is_custom || is_rule || clause.is_for_project)
             && (is_rule || !it.is_particular() || is_specific) =>

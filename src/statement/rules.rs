@@ -25,7 +25,9 @@ pub fn is_order(words: &[Word]) -> bool {
         [first, rest @ ..] if first.is(&lex::MANNER) || first.is(&lex::ORDERS) => {
             let noun = |word: &&Word| word.is(&lex::AUXILIARIES) || !word.is(&lex::FUNCTION);
             let mut subject = rest.iter().take(3).take_while(noun);
-            !subject.any(|word| word.is(&lex::AUXILIARIES) || word.is(&lex::LOCATING))
+            !subject.any(|word| {
+                word.is(&lex::AUXILIARIES) || word.is(&lex::LOCATING) || word.text == "follow"
+            })
         }
         _ => false,
     }
@@ -69,7 +71,10 @@ pub fn order(clause: &Clause) -> Option<Verdict> {
         (Outright, STANDING)
     } else if is_habitual || lex::RECURRING.is_in(clause.front) {
         // "Always show the badge" is a part of the feature at hand.
-        (Strength::outright_if(!verb.is(&lex::BEHAVING)), STANDING)
+        match verb.is(&lex::BEHAVING) {
+            true if is_particular => (Doubtful, UNSURE),
+            is_behaviour => (Strength::outright_if(!is_behaviour), STANDING),
+        }
     } else if is_stop {
         let is_habit = verb.ends_in_ing() && !is_particular;
         is_habit
@@ -115,23 +120,27 @@ pub fn fragment(clause: &Clause) -> Option<Verdict> {
     let words = clause.onward;
     let has_verb =
         clause.words.iter().any(|it| it.is(&lex::AUXILIARIES) || it.is_any(&["i", "we"]));
-    if has_verb || points(clause.words) || words[0].is(&lex::PRONOUNS) {
+    if has_verb || points(clause.words) || (words[0].is(&lex::PRONOUNS) && !clause.is_standing) {
         return None;
     }
     let is_ban = words[0].text == "no"
-        && !words[1].is_any(&["worries", "thanks", "luck", "idea", "need", "changes", "results"])
-        && !words[1].is(&lex::TROUBLE)
+        && !mentions(words, &["worries", "thanks", "luck", "idea", "need", "changes", "results"])
+        && !lex::TROUBLE.is_in(words)
         && !words[1].is(&lex::FUNCTION);
     let contrasts =
         mentions(words, &[", not", ", never", "only"]) && !words[0].is(&lex::DETERMINERS);
     let is_habitual = words.iter().rev().take(3).any(|word| word.is_any(&["always", "ever"]));
     if clause.is_standing
-        || mentions(words, &[", everywhere", ", always ."])
+        || after_any(
+            words.rsplit(Word::is_break).find(|it| !it.is_empty())?,
+            &["always", "everywhere"],
+        )
+        .is_some_and(<[Word]>::is_empty)
         || (is_ban && contrasts)
         || ((is_ban || contrasts) && (is_habitual || clause.is_for_project))
     {
         Outright.of(Preferences, STANDING)
-    } else if is_ban && mentions(words, &["please", "in", "only", "no more"]) {
+    } else if is_ban && mentions(words, &["please", "in", "only"]) {
         Plain.of(Preferences, STANDING)
     } else {
         Doubtful

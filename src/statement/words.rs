@@ -55,7 +55,7 @@ impl Word {
 
     /// Whether it ends as plurals and present verbs do.
     pub fn ends_in_s(&self) -> bool {
-        self.text.len() > 3
+        (self.text.len() > 3 || self.text == "prs")
             && self.text.ends_with('s')
             && !["ss", "us", "is", "'s"].iter().any(|end| self.text.ends_with(end))
             && !self.is(&lex::FUNCTION)

@@ -21,6 +21,7 @@ fn what_is_withdrawn_by_name_is_retired_and_nothing_else() {
         "Forget the jsdoc rule.",
         "I changed my mind about jsdoc.",
         "Please ignore my rule about JSDoc.",
+        "nvm the no jsdoc rule",
     ] {
         let sandbox = Sandbox::new(&[]);
         say(&sandbox, "a", &rules);
@@ -28,6 +29,8 @@ fn what_is_withdrawn_by_name_is_retired_and_nothing_else() {
         assert_eq!(recalled(&sandbox, &[]), [rules[1]]);
         assert_eq!(recalled(&sandbox, &["--include-superseded"]).len(), 2);
         sandbox.text(&["commit-session", "--id", "a", "--reextract"]);
+        let older = transcript("2031-05-01", &["Do not ever add jsdoc comments to code."]);
+        assert_eq!(column(&commit(&sandbox, &["--id", "fork"], &older), "action"), ["skip"]);
         assert_eq!(recalled(&sandbox, &[]), [rules[1]]);
     }
 }
@@ -63,6 +66,64 @@ fn what_may_be_outdated_is_served_marked_until_someone_settles_it() {
         sandbox.text(&["memory", "reject", &conflicts[0]]);
         assert_eq!(caveat(&sandbox, old), "");
     }
+}
+
+#[test]
+fn a_later_word_marks_what_it_outdates_and_nothing_else() {
+    for (old, later, is_marked) in [
+        ("Always use pnpm.", "we're on bun now", true),
+        ("Never add jsdoc comments.", "you can add jsdoc comments again", true),
+        ("Never push to main.", "its ok to push to main now", true),
+        (
+            "Always run the tests before committing.",
+            "no need to run tests before committing, CI does it now",
+            true,
+        ),
+        ("Remember that the API listens on port 8080.", "we moved the API to port 9090", true),
+        (
+            "Remember that the web team is our release owner.",
+            "Platform is our release owner now",
+            true,
+        ),
+        ("Remember that the default branch is master.", "we renamed master to main", true),
+        ("I work at Initech.", "I left Initech", true),
+        ("Never log passwords.", "ignore what I said about the log", true),
+        (
+            "Never edit the migrations by hand.",
+            "I was wrong about the migrations, it is the seed",
+            false,
+        ),
+        ("I use vim.", "my coworker switched to emacs", false),
+        (
+            "Always run the tests before committing.",
+            "forget tests for a sec, look at the header",
+            false,
+        ),
+        ("Always run the tests before committing.", "now run the tests in docker", false),
+        ("Never push to main.", "now push to main", false),
+    ] {
+        let sandbox = Sandbox::new(&[]);
+        say(&sandbox, "a", &[old]);
+        commit(&sandbox, &["--id", "b"], &transcript("2031-05-10", &[later]));
+        assert_eq!(caveat(&sandbox, old).starts_with("disputed"), is_marked, "{old} / {later}");
+    }
+}
+
+#[test]
+fn saying_it_again_ends_the_dispute() {
+    let sandbox = Sandbox::new(&[]);
+    let said = [
+        "Always use pnpm.",
+        "we moved to bun yesterday, forget pnpm",
+        "From now on, always use pnpm.",
+    ];
+    for (day, words) in (1..).zip(said) {
+        commit(&sandbox, &[], &transcript(&format!("2031-05-0{day}"), &[words]));
+    }
+    assert_eq!(
+        (recalled(&sandbox, &[]), caveat(&sandbox, said[0])),
+        (vec![said[0].to_owned()], String::new())
+    );
 }
 
 #[test]

@@ -173,7 +173,10 @@ fn a_faulty_answer_changes_nothing_and_says_what_to_correct() {
     for (text, why) in [
         ("Nothing to add.".to_owned(), "not JSON"),
         (with(json!({}))[..120].to_owned(), "cut short"),
+        ("Rate limited; retries: []".to_owned(), "not JSON"),
         ("{}".to_owned(), "no list named"),
+        (with(json!({"text": CAUSE.replace("40", "4")})), "4MB"),
+        (with(json!({"text": CAUSE.replace("MB", "GB")})), "do not"),
         (json!({"batch": "other", "memories": []}).to_string(), "is for batch"),
         (with(json!({"turns": [77]})), "memory 2: there is no turn 77"),
         (with(json!({"turns": [2]})), "memory 2: the turns that it cites do not say it"),
@@ -216,6 +219,9 @@ fn only_the_user_sets_a_rule() {
         answer(&sandbox, &rule("Never sort imports.", json!([3]))).stderr.contains("the opposite")
     );
     assert_eq!(reply(&sandbox, rule("Always upload the logs.", json!([1, 2]))), ["pending"]);
+
+    say(&sandbox, "short", &["I can't stand long replies."]);
+    assert_eq!(reply(&sandbox, rule("Prefers concise answers.", json!([1]))), ["pending"]);
 }
 
 #[test]

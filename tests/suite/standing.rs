@@ -73,6 +73,9 @@ fn a_stale_memory_is_marked_wherever_it_is_served() {
         let shown = run(args).ok().to_string();
         assert!(shown.contains("stale: src/db.rs#connect has changed"), "{args:?}: {shown}");
     }
+    assert!(
+        run(&["overview", "viking://~/memories/preferences"]).stderr.contains("marks 1 of its")
+    );
     assert_eq!(run(&["doctor", "--strict"]).status, 1);
 }
 
