@@ -35,14 +35,6 @@ pub fn main_verb(words: &[Word]) -> Option<usize> {
 
 pub fn statement(clause: &Clause) -> Option<Verdict> {
     let words = clause.words;
-    let (subject, predicate) = words.split_at(main_verb(words)?);
-    let (verb, rest) = predicate.split_first()?;
-    let is_habitual = rest.first()?.is(&lex::HABITUAL);
-    let rest = skip_adverbs(after(skip_adverbs(rest), "not").unwrap_or(rest));
-    let next = rest.first()?;
-    let phrase = subject.split(|word| word.is(&lex::PREPOSITIONS)).next()?;
-    let head = phrase.iter().rfind(|word| !word.is(&lex::ADVERBS))?;
-    let is_project = subject[0].text == "this" && head.is(&lex::SETTINGS);
     // "This is a library that must run on small devices" says what the project is.
     if let Some(what) = after_any(words, &["this is a", "this is an"])
         && let Some(noun) = what.iter().take(3).position(|it| it.is(&lex::PRODUCTS))
@@ -51,6 +43,14 @@ pub fn statement(clause: &Clause) -> Option<Verdict> {
             .of(Entities, "it says what the project is")
             .filter(|_| noun > 0 || what.len() > 3);
     }
+    let (subject, predicate) = words.split_at(main_verb(words)?);
+    let (verb, rest) = predicate.split_first()?;
+    let is_habitual = rest.first()?.is(&lex::HABITUAL);
+    let rest = skip_adverbs(after(skip_adverbs(rest), "not").unwrap_or(rest));
+    let next = rest.first()?;
+    let phrase = subject.split(|word| word.is(&lex::PREPOSITIONS)).next()?;
+    let head = phrase.iter().rfind(|word| !word.is(&lex::ADVERBS))?;
+    let is_project = subject[0].text == "this" && head.is(&lex::SETTINGS);
     let is_no_subject = |word: &Word| {
         word.is_break()
             || word.kind == Kind::Quotation
@@ -150,7 +150,7 @@ pub fn statement(clause: &Clause) -> Option<Verdict> {
         )
     } else if is_local {
         Plain.of(Entities, LASTING).filter(|_| {
-            (locates || action.text == "follow" || relates && has_value)
+            (locates || action.text == "follow" || (relates && has_value))
                 && (subject.len() > 2 || is_generic(subject))
                 && !head.is(&lex::FLEETING_THINGS)
         })
