@@ -677,7 +677,7 @@ _viking() {
             return 0
             ;;
         viking__subcmd__context)
-            opts="-u -q -h --budget --profile --fields --or --session --mode --explain --no-sync --min-score --wait --strategy --rerank --usage --scope --exclude --type --tag --where --since --until --root --personal --json --offline --user --agent --quiet --debug --color --help"
+            opts="-u -q -h --budget --profile --fields --or --session --mode --explain --no-sync --min-score --wait --strategy --rerank --usage --now --scope --exclude --type --tag --where --since --until --root --personal --json --offline --user --agent --quiet --debug --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -709,6 +709,10 @@ _viking() {
                     ;;
                 --strategy)
                     COMPREPLY=($(compgen -W "flat hierarchical" -- "${cur}"))
+                    return 0
+                    ;;
+                --now)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --scope)
@@ -825,7 +829,7 @@ _viking() {
             return 0
             ;;
         viking__subcmd__eval)
-            opts="-n -u -q -h --mode --limit --budget --fail-under --without --min-score --wait --strategy --rerank --usage --scope --exclude --type --tag --where --since --until --root --personal --json --offline --user --agent --quiet --debug --color --help"
+            opts="-n -u -q -h --mode --limit --budget --fail-under --without --min-score --wait --strategy --rerank --usage --now --scope --exclude --type --tag --where --since --until --root --personal --json --offline --user --agent --quiet --debug --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -861,6 +865,10 @@ _viking() {
                     ;;
                 --strategy)
                     COMPREPLY=($(compgen -W "flat hierarchical" -- "${cur}"))
+                    return 0
+                    ;;
+                --now)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --scope)
@@ -3143,7 +3151,7 @@ _viking() {
             return 0
             ;;
         viking__subcmd__search)
-            opts="-n -u -q -h --limit --fields --or --session --mode --explain --no-sync --min-score --wait --strategy --rerank --usage --scope --exclude --type --tag --where --since --until --root --personal --json --offline --user --agent --quiet --debug --color --help"
+            opts="-n -u -q -h --limit --per-file --fields --or --session --mode --explain --no-sync --min-score --wait --strategy --rerank --usage --now --scope --exclude --type --tag --where --since --until --root --personal --json --offline --user --agent --quiet --debug --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3154,6 +3162,10 @@ _viking() {
                     return 0
                     ;;
                 -n)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --per-file)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -3179,6 +3191,10 @@ _viking() {
                     ;;
                 --strategy)
                     COMPREPLY=($(compgen -W "flat hierarchical" -- "${cur}"))
+                    return 0
+                    ;;
+                --now)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --scope)

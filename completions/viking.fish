@@ -392,6 +392,7 @@ complete -c viking -n "__fish_viking_using_subcommand export" -s q -l quiet -d '
 complete -c viking -n "__fish_viking_using_subcommand export" -l debug -d 'Say on standard error why a file was skipped, a cache rebuilt or a hook silent [env: VIKING_DEBUG]'
 complete -c viking -n "__fish_viking_using_subcommand export" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c viking -n "__fish_viking_using_subcommand search" -s n -l limit -d 'The most files to print' -r
+complete -c viking -n "__fish_viking_using_subcommand search" -l per-file -d 'List up to this many passages of one file, each as a result' -r
 complete -c viking -n "__fish_viking_using_subcommand search" -l fields -d 'Print only these fields of each result: tab-separated, or in the JSON' -r
 complete -c viking -n "__fish_viking_using_subcommand search" -l or -d 'Another query; a result\'s score is its best. May be repeated' -r
 complete -c viking -n "__fish_viking_using_subcommand search" -l session -d 'Also ask what this conversation\'s latest turns call for' -r
@@ -402,6 +403,7 @@ hybrid\t''"
 complete -c viking -n "__fish_viking_using_subcommand search" -l min-score -d 'Leave out what scores lower, from 0 to 1' -r
 complete -c viking -n "__fish_viking_using_subcommand search" -l strategy -d 'Rank every file, or open promising folders first [default: flat]' -r -f -a "flat\t''
 hierarchical\t''"
+complete -c viking -n "__fish_viking_using_subcommand search" -l now -d 'Count "yesterday" and "last week" in a query from this date or time, in UTC unless it says' -r
 complete -c viking -n "__fish_viking_using_subcommand search" -s u -l scope -d 'Only this folder or file; may be repeated' -r
 complete -c viking -n "__fish_viking_using_subcommand search" -l exclude -d 'Not this folder or file; may be repeated' -r
 complete -c viking -n "__fish_viking_using_subcommand search" -l type -d 'Only files of this type. For a frontmatter type, use --where type=NAME' -r -f -a "resource\t''
@@ -417,7 +419,7 @@ complete -c viking -n "__fish_viking_using_subcommand search" -l agent -d 'Use t
 complete -c viking -n "__fish_viking_using_subcommand search" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c viking -n "__fish_viking_using_subcommand search" -l explain -d 'Show each signal\'s part in each score, the folders visited, what was left out, and timings'
+complete -c viking -n "__fish_viking_using_subcommand search" -l explain -d 'Show each signal\'s part in each score, the folders visited, why each sentence is in or out, and timings'
 complete -c viking -n "__fish_viking_using_subcommand search" -l no-sync -d 'Use the index as it is, without looking for changed files'
 complete -c viking -n "__fish_viking_using_subcommand search" -l wait -d 'Finish embedding first, downloading the model if need be'
 complete -c viking -n "__fish_viking_using_subcommand search" -l rerank -d 'Reorder the best 20 with a cross-encoder, downloading it if need be. Takes about a second'
@@ -439,6 +441,7 @@ hybrid\t''"
 complete -c viking -n "__fish_viking_using_subcommand context" -l min-score -d 'Leave out what scores lower, from 0 to 1' -r
 complete -c viking -n "__fish_viking_using_subcommand context" -l strategy -d 'Rank every file, or open promising folders first [default: flat]' -r -f -a "flat\t''
 hierarchical\t''"
+complete -c viking -n "__fish_viking_using_subcommand context" -l now -d 'Count "yesterday" and "last week" in a query from this date or time, in UTC unless it says' -r
 complete -c viking -n "__fish_viking_using_subcommand context" -s u -l scope -d 'Only this folder or file; may be repeated' -r
 complete -c viking -n "__fish_viking_using_subcommand context" -l exclude -d 'Not this folder or file; may be repeated' -r
 complete -c viking -n "__fish_viking_using_subcommand context" -l type -d 'Only files of this type. For a frontmatter type, use --where type=NAME' -r -f -a "resource\t''
@@ -455,7 +458,7 @@ complete -c viking -n "__fish_viking_using_subcommand context" -l color -d 'When
 always\t''
 never\t''"
 complete -c viking -n "__fish_viking_using_subcommand context" -l profile -d 'Lead with your profile and preferences'
-complete -c viking -n "__fish_viking_using_subcommand context" -l explain -d 'Show each signal\'s part in each score, the folders visited, what was left out, and timings'
+complete -c viking -n "__fish_viking_using_subcommand context" -l explain -d 'Show each signal\'s part in each score, the folders visited, why each sentence is in or out, and timings'
 complete -c viking -n "__fish_viking_using_subcommand context" -l no-sync -d 'Use the index as it is, without looking for changed files'
 complete -c viking -n "__fish_viking_using_subcommand context" -l wait -d 'Finish embedding first, downloading the model if need be'
 complete -c viking -n "__fish_viking_using_subcommand context" -l rerank -d 'Reorder the best 20 with a cross-encoder, downloading it if need be. Takes about a second'
@@ -489,6 +492,7 @@ outdated\t''"
 complete -c viking -n "__fish_viking_using_subcommand eval" -l min-score -d 'Leave out what scores lower, from 0 to 1' -r
 complete -c viking -n "__fish_viking_using_subcommand eval" -l strategy -d 'Rank every file, or open promising folders first [default: flat]' -r -f -a "flat\t''
 hierarchical\t''"
+complete -c viking -n "__fish_viking_using_subcommand eval" -l now -d 'Count "yesterday" and "last week" in a query from this date or time, in UTC unless it says' -r
 complete -c viking -n "__fish_viking_using_subcommand eval" -s u -l scope -d 'Only this folder or file; may be repeated' -r
 complete -c viking -n "__fish_viking_using_subcommand eval" -l exclude -d 'Not this folder or file; may be repeated' -r
 complete -c viking -n "__fish_viking_using_subcommand eval" -l type -d 'Only files of this type. For a frontmatter type, use --where type=NAME' -r -f -a "resource\t''

@@ -30,6 +30,9 @@ pub fn is_cjk(c: char) -> bool {
 /// The longest start of `text` within `tokens`, ending at a space if there is one near the end.
 pub fn prefix(text: &str, tokens: usize) -> &str {
     let mut room = tokens.saturating_mul(4);
+    if text.len() <= room && text.is_ascii() {
+        return text;
+    }
     for (at, c) in text.char_indices() {
         let Some(left) = room.checked_sub(char_quarters(c)) else {
             let space = text[..at + c.len_utf8()].rfind(char::is_whitespace);

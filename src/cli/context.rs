@@ -1,6 +1,6 @@
 //! `viking context`.
 
-use viking::{ContextOptions, Result, Searcher};
+use viking::{ContextOptions, Form, Result, Searcher};
 
 use super::filters::between;
 use super::output::Fields;
@@ -40,8 +40,12 @@ impl Args {
         context.explain.iter().for_each(|explanation| {
             app.out.aside(|text| explain::render(text, store, explanation))
         });
-        if context.results.is_empty() && context.truncated {
-            app.out.hint("not even an address fits; raise --budget");
+        match &context.results[..] {
+            [] if context.truncated => app.out.hint("not even an address fits; raise --budget"),
+            all if !all.is_empty() && all.iter().all(|it| it.form == Form::Address) => {
+                app.out.hint("not one sentence fits; raise --budget");
+            }
+            _ => {}
         }
         Ok(Outcome::Success)
     }

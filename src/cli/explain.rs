@@ -33,20 +33,10 @@ pub fn render(text: &mut Text, store: &Store, explanation: &Explanation) {
     }
     text.styled(STRONG, "Left out\n");
     for left in &explanation.left_out {
-        let why = match left.reason {
-            Reason::BelowMinScore => "not relevant enough",
-            Reason::OverLimit => "past the limit",
-            Reason::SmallTalk => "the query has no subject",
-            Reason::Outranked => "far behind the best",
-            Reason::Repeat => "repeats what is shown",
-            Reason::OverBudget => "does not fit the budget",
-            Reason::Withheld => "waits for review",
-            Reason::Forgotten => "behind a forgotten memory",
-        };
         text.plain(format_args!("  {:.3}  ", left.score))
             .styled(PATH, store.show(&left.path))
             .plain(": ")
-            .line(why);
+            .line(why(left.reason));
     }
     if explanation.filtered > 0 {
         text.line(format_args!(
@@ -54,12 +44,45 @@ pub fn render(text: &mut Text, store: &Store, explanation: &Explanation) {
             count(explanation.filtered, "matching file")
         ));
     }
+    if !explanation.sentences.is_empty() {
+        text.styled(STRONG, "Sentences, by log odds behind the best\n");
+    }
+    for judged in &explanation.sentences {
+        text.plain(format_args!("  {:5.1}  ", judged.behind))
+            .styled(PATH, store.show(&judged.path))
+            .line(format_args!(":{}: {}", judged.lines, judged.left_out.map_or("shown", why)));
+        text.plain("         ").line(&judged.text);
+        let parts = judged
+            .factors
+            .nonzero()
+            .map(|(factor, part)| format!("{} {part:+.1}", name_of(&factor)));
+        let parts = parts.collect::<Vec<_>>().join(", ");
+        if !parts.is_empty() {
+            text.styled(DIM, format_args!("         {parts}")).plain('\n');
+        }
+    }
     let timings: Vec<String> = explanation
         .timings
         .iter()
         .map(|timing| format!("{} {:.1} ms", timing.step, timing.ms))
         .collect();
     text.styled(STRONG, "Timings\n").plain("  ").line(timings.join(", "));
+}
+
+fn why(reason: Reason) -> &'static str {
+    match reason {
+        Reason::BelowMinScore => "not relevant enough",
+        Reason::OverLimit => "past the limit",
+        Reason::SmallTalk => "small talk, with no subject",
+        Reason::Outranked => "far behind the best",
+        Reason::Repeat => "repeats what is shown",
+        Reason::OverBudget => "does not fit the budget",
+        Reason::Withheld => "waits for review",
+        Reason::Forgotten => "behind a forgotten memory",
+        Reason::Narration => "only announces a step",
+        Reason::ToolOutput => "a tool call or log that the query is not about",
+        Reason::Distilled => "a memory that is shown says it",
+    }
 }
 
 /// Draws `folders`, in which each folder is followed by those below it.

@@ -1,6 +1,9 @@
 //! The flags that `search`, `context` and `eval` share.
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use jiff::ZonedDateTime;
+use jiff::fmt::temporal::Pieces;
+use jiff::tz::TimeZone;
 use serde::de::DeserializeOwned;
 use viking::index::Freshness;
 use viking::retrieve::follow_conversation;
@@ -27,7 +30,7 @@ pub struct Query {
     /// Rank by words, by meaning or by both; auto uses both if the model is there
     #[arg(long, default_value = "auto", value_parser = mode_parser())]
     mode: Mode,
-    /// Show each signal's part in each score, the folders visited, what was left out, and timings
+    /// Show each signal's part in each score, the folders visited, why each sentence is in or out, and timings
     #[arg(long)]
     explain: bool,
     /// Use the index as it is, without looking for changed files
@@ -54,6 +57,9 @@ pub struct Ranking {
     /// Favour what was read or changed lately
     #[arg(long)]
     usage: bool,
+    /// Count "yesterday" and "last week" in a query from this date or time, in UTC unless it says
+    #[arg(long, value_name = "DATE", value_parser = moment)]
+    now: Option<ZonedDateTime>,
     #[command(flatten)]
     filters: Filters,
 }
@@ -96,6 +102,7 @@ impl Ranking {
         request.strategy = self.strategy;
         request.rerank = self.rerank;
         request.usage = self.usage;
+        request.now.clone_from(&self.now);
         Ok(request)
     }
 }
@@ -109,6 +116,13 @@ pub fn named<T: DeserializeOwned + Clone + Send + Sync + 'static>(
 
 pub fn mode_parser() -> impl TypedValueParser<Value = Mode> {
     named(["auto", "keyword", "vector", "hybrid"])
+}
+
+fn moment(text: &str) -> Result<ZonedDateTime, String> {
+    let offset = Pieces::parse(text.trim()).ok().and_then(|it| it.to_numeric_offset());
+    let time = viking::session::parse_time(text).map_err(|why| format!("it {why}"))?;
+    let time = time.to_zoned_datetime(TimeZone::UTC).map_err(|why| why.to_string())?;
+    Ok(time.with_time_zone(offset.map_or(TimeZone::UTC, TimeZone::fixed)))
 }
 
 pub fn share(text: &str) -> Result<f32, &'static str> {

@@ -20,6 +20,9 @@ pub struct Args {
     /// The most files to print
     #[arg(long, short = 'n', value_name = "N", default_value = "10", value_parser = between::<1, 1000>)]
     limit: usize,
+    /// List up to this many passages of one file, each as a result
+    #[arg(long, value_name = "N", default_value = "1", value_parser = between::<1, 1000>)]
+    per_file: usize,
     #[command(flatten)]
     fields: Fields,
     #[command(flatten)]
@@ -30,7 +33,9 @@ impl Args {
     pub fn run(self, app: &App) -> Result<Outcome> {
         let searcher = Searcher::new(app.store()?);
         let store = searcher.store();
-        let hits = searcher.search(&self.query.request(store, false)?, self.limit)?;
+        let mut request = self.query.request(store, false)?;
+        request.per_file = self.per_file;
+        let hits = searcher.search(&request, self.limit)?;
         app.out.list(&hits, &self.fields, |text| {
             hits.results.iter().for_each(|hit| render(text, store, hit));
             hits.explain

@@ -10,7 +10,7 @@ use std::process::{Command, Stdio};
 use ignore::WalkBuilder;
 
 pub use self::repository::Repository;
-pub(crate) use self::state::is_linked_worktree;
+pub(crate) use self::state::{branch_at, is_linked_worktree};
 
 /// The top of the work tree around `folder`. `.git` is a file in a linked worktree or a submodule.
 pub(crate) fn top_of(folder: &Path) -> Option<&Path> {

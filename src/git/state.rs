@@ -65,3 +65,12 @@ impl Repository {
         Ok(records.iter().filter_map(entry).collect())
     }
 }
+
+/// The branch that is checked out in the work tree around `folder`.
+pub(crate) fn branch_at(folder: &Path) -> Option<String> {
+    let head = Repository::around(folder).ok()?.git_folder().join("HEAD");
+    head.symlink_metadata().ok().filter(|file| file.is_file() && file.len() < 8192)?;
+    let name = fs::read_to_string(head).ok()?.trim().strip_prefix("ref: refs/heads/")?.to_owned();
+    // A repository that keeps its references in a table has this in their place.
+    (name != ".invalid").then_some(name)
+}

@@ -1,9 +1,10 @@
 //! Finding the cache, and throwing parts of it away.
 //!
 //! ```text
-//! .viking/v2/catalog           each file's stat, content hash and frontmatter
+//! .viking/v3/catalog           each file's stat, content hash and frontmatter
 //!            keywords/         tantivy
 //!            vectors/MODEL/    vectors by the hash of their text, and the forest
+//!              sentences/      those of sentences
 //!            origin            the files that git was last asked about
 //!            *.lock            the writers' locks
 //!            *.log             what was read, and how queries went
@@ -30,7 +31,7 @@ use crate::store::walk::Stat;
 use crate::store::{CACHE_DIR, Store, fault, privacy};
 
 /// Changes whenever anything cached would be written differently. Nothing is migrated.
-const VERSION: &str = "v2";
+const VERSION: &str = "v3";
 /// The coarsest tick of a file system's clock.
 const CLOCK_TICK: SignedDuration = SignedDuration::from_secs(2);
 

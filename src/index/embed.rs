@@ -3,14 +3,17 @@
 //! This holds only the embedding lock and commits every batch, so searches and syncs go on beside
 //! it, and an interrupted run loses one batch at most.
 
+use jiff::{SignedDuration, Timestamp};
 use rustc_hash::FxHashSet;
 use tracing::debug;
 
 use super::lock::Guarded;
 use super::units::Units;
 use super::vectors::{Key, Stored};
-use super::{Coverage, FileId, Index, Model};
+use super::{Coverage, FileId, Index, Model, UnitFlags};
 use crate::error::Result;
+use crate::markdown::shape::Span;
+use crate::model::Divided;
 use crate::report::Task;
 use crate::store::config::VectorIndex;
 use crate::store::walk::SkipReason;
@@ -20,6 +23,7 @@ const SMALL_BACKLOG_TERMS: u64 = 20_000;
 /// What embedding a text costs beyond its terms, and what a head costs, in terms.
 const OVERHEAD_TERMS: u64 = 15;
 const HEAD_TERMS: u64 = 130;
+const JUST_CAPTURED: SignedDuration = SignedDuration::from_hours(1);
 const QUICK_FOREST_ROWS: usize = 5000;
 /// Unused vectors are kept up to this many beyond the number in use.
 const SPARE_VECTORS: usize = 20_000;
@@ -29,6 +33,8 @@ const SPARE_VECTORS: usize = 20_000;
 enum Round {
     Heads,
     Passages,
+    /// What was said last in a conversation, as far back as is quick.
+    LatestTurns,
 }
 
 impl Index {
@@ -68,8 +74,7 @@ impl Index {
         let made = self.embed(
             model,
             &model.vectors.read()?,
-            &layout.files().collect::<Vec<_>>(),
-            &[Round::Heads, Round::Passages],
+            &jobs(&layout.files().collect::<Vec<_>>(), &[Round::Heads, Round::Passages]),
         )?;
         if self.store.config().search.vector_index == VectorIndex::Forest {
             model.vectors.grow_forest()?;
@@ -78,7 +83,8 @@ impl Index {
     }
 
     /// Embeds what the `admitted` files lack if that is quick and no other process is embedding,
-    /// or else at least their heads if those are quick. Returns whether anything changed.
+    /// or else at least their heads if those are quick, and the end of a conversation that has just
+    /// been captured. Returns whether anything changed.
     pub fn embed_if_quick(
         &self,
         model: &Model,
@@ -90,17 +96,34 @@ impl Index {
         let (heads, passages) =
             (self.cost(stored, &files, Round::Heads), self.cost(stored, &files, Round::Passages));
         let rounds: &[Round] = match (heads, heads + passages) {
+            (0, 0) => return Ok(false),
             (_, 1..=SMALL_BACKLOG_TERMS) => &[Round::Heads, Round::Passages],
             (1..=SMALL_BACKLOG_TERMS, _) => &[Round::Heads],
-            (0, 0) => return Ok(false),
-            _ => {
-                debug!("leaving the missing vectors to `viking index`, because there are many");
-                return Ok(false);
-            }
+            _ => &[],
         };
+        let mut jobs = jobs(&files, rounds);
+        if !rounds.contains(&Round::Passages) {
+            debug!("leaving most of the missing vectors to `viking index`, because there are many");
+            let latest = self.just_captured(&files)?.map(|file| (file, Round::LatestTurns));
+            jobs.extend(latest.filter(|&(file, round)| self.cost(stored, &[file], round) > 0));
+        }
+        if jobs.is_empty() {
+            return Ok(false);
+        }
         let Some(_lock) = self.cache.locks.try_take(Guarded::Embedding)? else { return Ok(false) };
-        self.embed(model, &model.vectors.read()?, &files, rounds)?;
+        self.embed(model, &model.vectors.read()?, &jobs)?;
         Ok(true)
+    }
+
+    /// The conversation that was written last, if that was lately. It is only one, so that importing
+    /// many costs the next search no more.
+    fn just_captured(&self, files: &[FileId]) -> Result<Option<FileId>> {
+        let since = (Timestamp::now().as_nanosecond() - JUST_CAPTURED.as_nanos()) as i64;
+        let conversations =
+            files.iter().filter(|&&it| self.layout().flags(it).has(UnitFlags::CONVERSATION));
+        let dated = conversations.map(|&file| Ok((self.modified(file)?, file)));
+        let latest = dated.collect::<Result<Vec<_>>>()?.into_iter().max();
+        Ok(latest.filter(|(modified, _)| *modified >= since).map(|(_, file)| file))
     }
 
     /// Plants the forest if there is none and the store is small. Rows that a forest lacks are
@@ -119,12 +142,23 @@ impl Index {
     /// The units of `file` in `round` that have no vector.
     fn missing(&self, stored: &Stored, file: FileId, round: Round) -> impl Iterator<Item = usize> {
         let layout = self.layout();
-        let units = if round == Round::Heads {
-            layout.head(file)..layout.head(file) + 1
-        } else {
-            layout.passages(file)
+        let is_wanted = move |&unit: &usize| {
+            round != Round::LatestTurns || !layout.unit_flags(unit).has(UnitFlags::TOOL)
         };
-        units
+        let mut units = layout.passages(file);
+        match round {
+            Round::Heads => units = layout.head(file)..layout.head(file) + 1,
+            Round::Passages => {}
+            Round::LatestTurns => {
+                let mut total = 0;
+                let too_early = units.clone().rev().filter(is_wanted).find(|&unit| {
+                    total += OVERHEAD_TERMS + u64::from(layout.length(unit));
+                    total > SMALL_BACKLOG_TERMS
+                });
+                units.start = too_early.map_or(units.start, |unit| unit + 1);
+            }
+        }
+        (units.filter(is_wanted))
             .filter(|&unit| layout.key(unit) != Key::NONE && stored.row(layout.key(unit)).is_none())
     }
 
@@ -139,7 +173,7 @@ impl Index {
                     OVERHEAD_TERMS + layout.passages(file).map(length).sum::<u64>().min(HEAD_TERMS)
                 }
                 Round::Passages if layout.key(unit) == layout.key(layout.head(file)) => 0,
-                Round::Passages => OVERHEAD_TERMS + length(unit),
+                Round::Passages | Round::LatestTurns => OVERHEAD_TERMS + length(unit),
             };
             if total > SMALL_BACKLOG_TERMS {
                 break;
@@ -148,28 +182,23 @@ impl Index {
         total
     }
 
-    fn embed(
-        &self,
-        model: &Model,
-        stored: &Stored,
-        files: &[FileId],
-        rounds: &[Round],
-    ) -> Result<usize> {
+    fn embed(&self, model: &Model, stored: &Stored, jobs: &[(FileId, Round)]) -> Result<usize> {
         let layout = self.layout();
-        let jobs = || rounds.iter().flat_map(|&round| files.iter().map(move |&file| (file, round)));
-        let mut wanted: FxHashSet<Key> = jobs()
-            .flat_map(|(file, round)| self.missing(stored, file, round))
+        let mut wanted: FxHashSet<Key> = jobs
+            .iter()
+            .flat_map(|&(file, round)| self.missing(stored, file, round))
             .map(|unit| layout.key(unit))
             .collect();
         let (total, mut made) = (wanted.len() as u64, 0);
-        let mut flush = |batch: &mut Vec<String>| -> Result<()> {
+        let mut flush = |batch: &mut Vec<(String, Vec<Span>)>| -> Result<()> {
             self.store.reporter().progress(Task::Embed, made as u64, total);
-            model.embed_and_keep(&batch.iter().map(String::as_str).collect::<Vec<_>>())?;
+            let texts = batch.iter().map(|(text, sentences)| Divided { text, sentences });
+            model.embed_with_sentences(&texts.collect::<Vec<_>>())?;
             made += batch.drain(..).count();
             Ok(())
         };
         let mut batch = Vec::new();
-        for (file, round) in jobs() {
+        for &(file, round) in jobs {
             let missing: Vec<usize> = self
                 .missing(stored, file, round)
                 .filter(|&unit| wanted.contains(&layout.key(unit)))
@@ -180,14 +209,12 @@ impl Index {
             // A file that has changed since the sync gives other keys, and is left for the next one.
             let Ok(note) = self.store.read_note(&self.address(file)?) else { continue };
             let units = Units::of(&note);
-            for part in missing
-                .into_iter()
-                .map(|unit| unit - layout.head(file))
-                .filter(|&part| part <= units.passages.len())
-            {
+            let parts = missing.into_iter().map(|unit| unit - layout.head(file));
+            let parts: Vec<usize> = parts.filter(|&part| part <= units.passages.len()).collect();
+            for (&part, sentences) in parts.iter().zip(units.sentences(&parts)) {
                 let text = units.embedded(part);
                 if wanted.remove(&Key::of(&text)) {
-                    batch.push(text);
+                    batch.push((text, sentences));
                 }
                 if batch.len() == model.batch_size() {
                     flush(&mut batch)?;
@@ -200,4 +227,9 @@ impl Index {
         self.store.reporter().progress(Task::Embed, total, total);
         Ok(made)
     }
+}
+
+/// Each of `files` for one round, and then for the next.
+fn jobs(files: &[FileId], rounds: &[Round]) -> Vec<(FileId, Round)> {
+    rounds.iter().flat_map(|&round| files.iter().map(move |&file| (file, round))).collect()
 }

@@ -5,12 +5,14 @@
 
 use std::ops::Range;
 
+use jiff::civil::DateTime;
+
 use super::FileId;
 use super::vectors::Key;
 
 /// What ranking must know about a unit without reading its file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct UnitFlags(pub(super) u8);
+pub struct UnitFlags(pub(super) u16);
 
 impl UnitFlags {
     /// In a memory or session folder, so it may be someone else's.
@@ -23,6 +25,14 @@ impl UnitFlags {
     pub const ASKS: Self = Self(8);
     /// A memory that a person has marked as superseded or pending. It is never returned.
     pub const INACTIVE: Self = Self(16);
+    /// A turn of a person.
+    pub const USER: Self = Self(1 << 8);
+    /// Tool calls, or what a tool printed.
+    pub const TOOL: Self = Self(1 << 9);
+    /// A later passage of a long turn.
+    pub const CONTINUES: Self = Self(1 << 10);
+    /// A short turn or a memory that says what the user likes or avoids.
+    pub const PREFERS: Self = Self(1 << 11);
 
     pub fn has(self, wanted: Self) -> bool {
         self.0 & wanted.0 != 0
@@ -31,6 +41,12 @@ impl UnitFlags {
     pub(super) fn with(self, other: Self, present: bool) -> Self {
         Self(self.0 | if present { other.0 } else { 0 })
     }
+}
+
+/// A time in UTC as minutes since 1900, and at least 1.
+pub fn minute_of(time: DateTime) -> u32 {
+    let minutes = time.duration_since(DateTime::constant(1900, 1, 1, 0, 0, 0, 0)).as_mins();
+    minutes.clamp(1, u32::MAX.into()) as u32
 }
 
 #[derive(Debug, Default)]
@@ -42,6 +58,8 @@ pub struct Layout {
     pub(super) owners: Vec<FileId>,
     pub(super) lengths: Vec<u32>,
     pub(super) keys: Vec<Key>,
+    /// By unit, when it was said or what its note is dated, as [`minute_of`] gives it; 0 if unknown.
+    pub(super) minutes: Vec<u32>,
     /// By file id, its title's length in terms.
     pub(super) title_lengths: Vec<u32>,
 }
@@ -57,6 +75,7 @@ impl Layout {
             all.flags.extend(&part.flags);
             all.lengths.extend(&part.lengths);
             all.keys.extend(&part.keys);
+            all.minutes.extend(&part.minutes);
             all.title_lengths.extend(&part.title_lengths);
         }
         all
@@ -102,6 +121,10 @@ impl Layout {
     /// A unit's length in terms; 0 for a head.
     pub fn length(&self, unit: usize) -> u32 {
         self.lengths[unit]
+    }
+
+    pub fn minute(&self, unit: usize) -> Option<u32> {
+        Some(self.minutes[unit]).filter(|&minute| minute > 0)
     }
 
     pub fn key(&self, unit: usize) -> Key {

@@ -33,7 +33,7 @@ pub use self::cache::Cache;
 use self::catalog::Catalog;
 pub use self::catalog::{FileId, NoteRecord};
 use self::keywords::Keywords;
-pub use self::layout::{Layout, UnitFlags};
+pub use self::layout::{Layout, UnitFlags, minute_of};
 use self::lock::Guarded;
 pub use self::model::Model;
 pub use self::purge::purge;

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use super::Cache;
 use super::vectors::{Key, Vectors};
 use crate::error::Result;
-use crate::model::{Embedder, HostedEmbedder, ModelFiles, measure_baseline};
+use crate::model::{Divided, Embedded, Embedder, HostedEmbedder, ModelFiles, measure_baseline};
 use crate::store::Store;
 
 /// How many texts the model on this machine is given at a time: about a second of work.
@@ -113,6 +113,39 @@ impl Model {
         self.vectors
             .append(&texts.iter().map(|text| Key::of(text)).collect::<Vec<_>>(), &vectors)?;
         Ok(vectors)
+    }
+
+    /// Embeds `texts` and keeps their vectors, with those of their sentences where that costs
+    /// nothing more, which is on this machine.
+    pub(super) fn embed_with_sentences(&self, texts: &[Divided]) -> Result<()> {
+        let Ready::Local(embedder) = self.ready()? else {
+            return self
+                .embed_and_keep(&texts.iter().map(|it| it.text).collect::<Vec<_>>())
+                .map(drop);
+        };
+        let (mut wholes, mut parts) = ((Vec::new(), Vec::new()), (Vec::new(), Vec::new()));
+        for (divided, Embedded { whole, sentences }) in
+            texts.iter().zip(embedder.embed_divided(texts)?)
+        {
+            let key = Key::of(divided.text);
+            let keys =
+                divided.sentences.iter().map(|span| key.of_sentence(&divided.text[span.clone()]));
+            parts.extend(keys.zip(sentences));
+            wholes.extend([(key, whole)]);
+        }
+        // These go first, since a passage that has a vector is not embedded again.
+        if !parts.0.is_empty() {
+            self.vectors.sentences().append(&parts.0, &parts.1)?;
+        }
+        self.vectors.append(&wholes.0, &wholes.1)
+    }
+
+    /// Embeds single sentences and keeps them. A server is not sent any: a sentence may hold a
+    /// secret without the words around it that would have it redacted.
+    pub fn embed_sentences(&self, sentences: &[(Key, &str)]) -> Result<()> {
+        let Ready::Local(embedder) = self.ready()? else { return Ok(()) };
+        let (keys, texts): (Vec<Key>, Vec<&str>) = sentences.iter().copied().unzip();
+        self.vectors.sentences().append(&keys, &embedder.embed_passages(&texts)?)
     }
 
     /// The typical cosine of a query to an unrelated passage.

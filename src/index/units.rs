@@ -2,16 +2,18 @@
 //!
 //! The text that is embedded never depends on the note's path, so a rename keeps its vectors.
 
-use jiff::civil::Date;
+use jiff::civil::{Date, DateTime};
 
 use super::UnitFlags;
 use super::vectors::Key;
 use crate::layers;
-use crate::markdown::conversation::{self, Turn};
+use crate::markdown::conversation::{self, Role, Turn};
 use crate::markdown::frontmatter::Value;
+use crate::markdown::shape::{Kind, Shape, Span};
 use crate::markdown::{Document, Frontmatter, Lines, date, passages, prose};
 use crate::store::files::Note;
 use crate::store::layout::Area;
+use crate::terms::Wording;
 use crate::tokens;
 
 /// Frontmatter fields that name a note.
@@ -19,6 +21,9 @@ const NAME_KEYS: [&str; 3] = ["aliases", "alias", "name"];
 /// Values of `status` that mark a note as no longer holding.
 const OUTDATED: [&str; 6] =
     ["superseded", "deprecated", "obsolete", "outdated", "archived", "rejected"];
+
+/// A person's turn up to this size is quoted whole. Longer ones are mostly pasted.
+pub const SHORT_TURN_TOKENS: usize = 175;
 
 /// A passage of a note, or a turn of a conversation, or a part of a long turn.
 #[derive(Clone, Debug)]
@@ -37,6 +42,8 @@ pub struct Passage {
     pub turn: Option<usize>,
     /// A turn's day. One with no time of its own has that of the turn before, or the archive's.
     pub date: Option<Date>,
+    /// Where it is in its turn's text.
+    pub span: Span,
 }
 
 #[derive(Debug)]
@@ -45,6 +52,9 @@ pub struct Units {
     pub(super) names: Vec<String>,
     pub(super) meta: Vec<String>,
     pub(super) flags: UnitFlags,
+    turns: Vec<Turn>,
+    /// The day that the note gives itself.
+    date: Option<Date>,
     title: Option<String>,
     /// What is embedded for the head, unless its only passage serves.
     overview: Option<String>,
@@ -102,7 +112,63 @@ impl Units {
             .with(UnitFlags::OWNED, Area::of(&note.address).is_some())
             .with(UnitFlags::CONVERSATION, !turns.is_empty())
             .with(UnitFlags::OUTDATED, is_outdated);
-        Self { passages, names, meta, flags, title, overview }
+        let is_preference = matches!(
+            Area::of(&note.address),
+            Some(Area::UserMemories { category: Some("preferences" | "profile"), .. })
+        );
+        let flags = flags.with(UnitFlags::PREFERS, is_preference);
+        let date = date::of_note(frontmatter, note.address.name()).ok().flatten();
+        Self { passages, names, meta, flags, turns, date, title, overview }
+    }
+
+    /// The passage that is this `part`, with its turn, if it is of a conversation.
+    fn turn_of(&self, part: usize) -> Option<(&Passage, &Turn)> {
+        let passage = self.passages.get(part.checked_sub(1)?)?;
+        Some((passage, &self.turns[passage.turn?]))
+    }
+
+    pub(super) fn flags_of(&self, part: usize) -> UnitFlags {
+        let Some((passage, turn)) = self.turn_of(part) else { return self.flags };
+        let is_user = turn.is_personal();
+        let prefers = is_user
+            && turn.text.len() <= SHORT_TURN_TOKENS * 4
+            && Wording::of(&turn.text).states_preference(turn.text.contains('?'));
+        (self.flags.with(UnitFlags::ASKS, passage.text.contains(['?', '？'])))
+            .with(UnitFlags::USER, is_user)
+            .with(UnitFlags::TOOL, turn.role == Role::Tool)
+            .with(UnitFlags::CONTINUES, passage.span.start > 0)
+            .with(UnitFlags::PREFERS, prefers)
+    }
+
+    /// When a part was said or written. A day alone counts as its noon, which is that day in most
+    /// time zones.
+    pub(super) fn time_of(&self, part: usize) -> Option<DateTime> {
+        let (time, day) = match self.turn_of(part) {
+            Some((passage, turn)) => (turn.time, passage.date),
+            None => (None, self.date),
+        };
+        time.or(day.map(|day| day.at(12, 0, 0, 0)))
+    }
+
+    /// By part, the sentences that get vectors of their own, as spans of [`Self::embedded`]: the
+    /// prose of what was said, where a passage has more than one.
+    pub(super) fn sentences(&self, parts: &[usize]) -> Vec<Vec<Span>> {
+        let mut shaped: Option<(Option<usize>, Shape)> = None;
+        let mut of_part = |part: usize| {
+            let (passage, turn) = self.turn_of(part).filter(|(_, turn)| turn.role != Role::Tool)?;
+            shaped.take_if(|(turn, _)| *turn != passage.turn);
+            let (_, shape) =
+                shaped.get_or_insert_with(|| (passage.turn, Shape::of_message(&turn.text)));
+            let mut all =
+                Some(shape.sentences(&turn.text, &passage.span)).filter(|it| it.len() > 1)?;
+            all.retain(|it| {
+                matches!(shape.nodes[it.node].kind, Kind::Prose | Kind::Item)
+                    && it.span.end <= passage.span.end
+            });
+            let start = passage.span.start;
+            Some(all.iter().map(|it| it.span.start - start..it.span.end - start).collect())
+        };
+        parts.iter().map(|&part| of_part(part).unwrap_or_default()).collect()
     }
 
     /// A note's passages, and its turns if it is a conversation.
@@ -162,6 +228,7 @@ fn of_note(document: &Document) -> Vec<Passage> {
             speaker: None,
             turn: None,
             date: None,
+            span: 0..0,
         }
     };
     passages::cut(document).into_iter().map(passage).collect()
@@ -169,26 +236,40 @@ fn of_note(document: &Document) -> Vec<Passage> {
 
 fn of_turns(note: &Note, turns: &[Turn]) -> Vec<Passage> {
     let mut day = date::of_note(&note.document.frontmatter, "").ok().flatten();
-    let mut all = Vec::new();
+    let (mut all, mut spelled) = (Vec::new(), None);
     for (at, turn) in turns.iter().enumerate() {
         day = turn.time.map(|time| time.date()).or(day);
         if turn.is_forgotten {
             continue;
         }
-        let in_words = day.map(|day| day.strftime("%A %-d %B %Y, %Y-%m-%d").to_string());
-        let pieces = passages::cut(&Document::plain(&turn.text));
+        let (in_figures, in_words) = match day {
+            Some(day) => {
+                spelled.take_if(|(known, _)| *known != day);
+                let spell = || {
+                    (
+                        day,
+                        (
+                            format!(", {day}"),
+                            vec![day.strftime("%A %-d %B %Y, %Y-%m-%d").to_string()],
+                        ),
+                    )
+                };
+                spelled.get_or_insert_with(spell).1.clone()
+            }
+            None => Default::default(),
+        };
+        let pieces = passages::of_message(&turn.text);
         // The message ends on the turn's last line, a line of text for each of the file's.
         let above = turn.lines.last.saturating_sub(turn.text.lines().count() as u32);
-        all.extend(pieces.into_iter().enumerate().map(|(piece, passage)| Passage {
+        all.extend(pieces.into_iter().enumerate().map(|(piece, (lines, span))| Passage {
             lines: Lines::new(
-                if piece == 0 { turn.lines.first } else { above + passage.lines.first },
-                above + passage.lines.last,
+                if piece == 0 { turn.lines.first } else { above + lines.first },
+                above + lines.last,
             ),
-            text: passage.text,
-            heading: Some(
-                day.map_or(turn.speaker.clone(), |day| format!("{}, {day}", turn.speaker)),
-            ),
-            context: in_words.iter().cloned().collect(),
+            text: turn.text[span.clone()].to_owned(),
+            span,
+            heading: Some([turn.speaker.as_str(), &in_figures].concat()),
+            context: in_words.clone(),
             opens: Vec::new(),
             speaker: turn.name().map(str::to_owned),
             turn: Some(at),

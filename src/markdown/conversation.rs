@@ -28,6 +28,10 @@ pub const HEADING: &str = "## Conversation";
 /// The frontmatter field with the numbers of the turns that hold a forgotten value.
 pub const FORGOTTEN: &str = "forgotten";
 
+/// The frontmatter field with the git branch that the conversation was last on.
+pub const BRANCH: &str = "branch";
+/// The speaker of turns that an agent's helper took.
+pub const SUBAGENT: &str = "subagent";
 /// The speaker of a tool turn that holds what a tool printed, and not calls.
 pub const TOOL_RESULT: &str = "result";
 
@@ -102,6 +106,12 @@ impl Turn {
     /// The speaker's own name, if the transcript gave one.
     pub fn name(&self) -> Option<&str> {
         Some(self.speaker.as_str()).filter(|speaker| *speaker != self.role.as_str())
+    }
+
+    /// Whether a person said it: the user, or someone with a name of their own.
+    pub fn is_personal(&self) -> bool {
+        self.role == Role::User
+            || (self.role == Role::Assistant && self.name().is_some_and(|name| name != SUBAGENT))
     }
 
     /// Whether this is a run of tool calls, one a line.

@@ -81,9 +81,14 @@ impl<'a> LineIndex<'a> {
 
     /// The text of `lines`, with its last line end. Lines past the end are empty.
     pub fn slice(&self, lines: Lines) -> &'a str {
+        &self.text[self.span(lines)]
+    }
+
+    /// The bytes of [`Self::slice`].
+    pub fn span(&self, lines: Lines) -> std::ops::Range<usize> {
         let start_of =
             |index: u32| self.starts.get(index as usize).copied().unwrap_or(self.text.len());
-        &self.text[start_of(lines.first.saturating_sub(1))..start_of(lines.last)]
+        start_of(lines.first.saturating_sub(1))..start_of(lines.last)
     }
 }
 

@@ -21,6 +21,9 @@ pub mod passages;
 pub mod prose;
 pub mod raw;
 pub mod roff;
+pub mod sentences;
+pub mod shape;
+mod unseen;
 
 use serde::Serialize;
 
@@ -91,6 +94,11 @@ impl Document {
         Self { blocks: blocks::from_plain_text(text), line_count, ..Self::default() }
     }
 
+    /// A note of which only the frontmatter is read.
+    pub fn of_fields(frontmatter: Frontmatter, text: &str) -> Self {
+        Self { frontmatter, line_count: LineIndex::new(text).count(), ..Self::default() }
+    }
+
     /// The frontmatter's `title`, or else the title heading.
     pub fn title(&self) -> Option<String> {
         let heading = || self.title_block().map(|at| self.blocks[at].text.as_str());
@@ -136,7 +144,8 @@ impl Document {
     }
 }
 
-fn heading_text(text: &str) -> String {
+/// A heading on one line, and not too long to repeat.
+pub fn heading_text(text: &str) -> String {
     tokens::shorten(&prose::one_line(text), HEADING_TOKENS).into_owned()
 }
 

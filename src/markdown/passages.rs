@@ -3,6 +3,7 @@
 //! A passage never spans two sections that both have text, so an edit changes only the passages of
 //! its own section, and the others keep their vectors.
 
+use super::shape::Span;
 use super::{Block, Document, Lines, heading_text};
 use crate::tokens;
 
@@ -65,6 +66,38 @@ pub fn cut(note: &Document) -> Vec<Passage> {
         }
     }
     passages
+}
+
+/// The passages of a message, each as its lines and its bytes there.
+pub fn of_message(text: &str) -> Vec<(Lines, Span)> {
+    if text.trim().is_empty() {
+        return Vec::new();
+    } else if text.len() <= TARGET_TOKENS * 3 {
+        return vec![(Lines::new(1, text.lines().count() as u32), 0..text.len())];
+    }
+    let pieces = cut(&Document::plain(text));
+    pieces.iter().map(|piece| piece.lines).zip(spans_of(&pieces, text)).collect()
+}
+
+/// Where each of `pieces` is in `text`, from which they differ only in white space.
+fn spans_of(pieces: &[Passage], text: &str) -> Vec<Span> {
+    if pieces.len() == 1 {
+        return std::iter::once(0..text.len()).collect();
+    }
+    let mut marks = text.char_indices().filter(|(_, c)| !c.is_whitespace());
+    let mut end = 0;
+    let span = |piece: &Passage| {
+        let count = piece.text.chars().filter(|c| !c.is_whitespace()).count();
+        let last = marks.by_ref().take(count).last();
+        let start = end + text[end..].len() - text[end..].trim_start().len();
+        // An indented line starts at its indent.
+        let start = text[end..start]
+            .rfind('\n')
+            .map_or(if end == 0 { 0 } else { start }, |at| end + at + 1);
+        end = last.map_or(start, |(at, c)| at + c.len_utf8());
+        start..end
+    };
+    pieces.iter().map(span).collect()
 }
 
 /// Packs a section's blocks into texts of about the target size. A short remainder joins the text

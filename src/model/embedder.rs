@@ -1,5 +1,6 @@
 //! Texts to vectors of unit length.
 
+use std::ops::Range;
 use std::sync::OnceLock;
 
 use rayon::prelude::*;
@@ -42,6 +43,18 @@ pub fn measure_baseline(
     Ok(total / (UNRELATED_QUERIES.len() * passages.len()) as f32)
 }
 
+/// A text to embed, with the sentences of it that are wanted too, in order.
+pub struct Divided<'a> {
+    pub text: &'a str,
+    pub sentences: &'a [Range<usize>],
+}
+
+/// The vector of a [`Divided`] text, and those of its first sentences.
+pub struct Embedded {
+    pub whole: Vec<f32>,
+    pub sentences: Vec<Vec<f32>>,
+}
+
 /// A sentence embedding model.
 pub struct Embedder {
     encoder: Encoder,
@@ -78,6 +91,38 @@ impl Embedder {
     /// its vector does not depend on the others.
     pub fn embed_passages(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
         let embed = |scratch: &mut Scratch, text: &&str| self.embed_passage(text, scratch);
+        texts.par_iter().map_init(Scratch::default, embed).collect()
+    }
+
+    /// As [`Self::embed_passages`], with a vector for each sentence from the same pass: the mean
+    /// of its own tokens' states, which have seen the text around them. Sentences past the length
+    /// limit get none, and neither do any with a model that does not pool by the mean.
+    pub fn embed_divided(&self, texts: &[Divided]) -> Result<Vec<Embedded>> {
+        let recipe = &self.encoder.files.recipe;
+        let embed = |scratch: &mut Scratch, Divided { text, sentences }: &Divided| {
+            let states = self.states(&self.tokenize(&recipe.passage_prefix, text)?, scratch)?;
+            let mut embedded = Embedded { whole: self.pool(&states)?, sentences: Vec::new() };
+            if sentences.is_empty() || matches!(recipe.pooling, Pooling::First) {
+                return Ok(embedded);
+            }
+            // Sentences part between words, so their tokens add up to the text's.
+            let frame = self.tokenize("", "")?.ids.len();
+            let count =
+                |part: &str| self.tokenize("", part).map(|it| it.ids.len().saturating_sub(frame));
+            let last = (states.len() / self.dimensions()).saturating_sub(frame / 2);
+            let (mut token, mut byte) = (frame.div_ceil(2) + count(&recipe.passage_prefix)?, 0);
+            for span in *sentences {
+                let first = token + count(&text[byte..span.start])?;
+                (token, byte) = (first + count(&text[span.clone()])?, span.end);
+                if first >= last {
+                    break;
+                }
+                let own =
+                    first * self.dimensions()..token.clamp(first + 1, last) * self.dimensions();
+                embedded.sentences.push(self.pool(&states[own])?);
+            }
+            Ok(embedded)
+        };
         texts.par_iter().map_init(Scratch::default, embed).collect()
     }
 
@@ -146,13 +191,21 @@ impl Embedder {
     }
 
     fn embed(&self, tokens: &Tokens, scratch: &mut Scratch) -> Result<Vec<f32>> {
+        self.pool(&self.states(tokens, scratch)?)
+    }
+
+    fn states(&self, tokens: &Tokens, scratch: &mut Scratch) -> Result<Vec<f32>> {
         let wanted = match self.encoder.files.recipe.pooling {
             Pooling::Mean => Wanted::All,
             Pooling::First => Wanted::First,
         };
+        self.encoder.encode(tokens, wanted, scratch)
+    }
+
+    fn pool(&self, states: &[f32]) -> Result<Vec<f32>> {
         // The sum points the same way as the mean.
         let mut vector = vec![0.0; self.dimensions()];
-        for state in self.encoder.encode(tokens, wanted, scratch)?.chunks_exact(self.dimensions()) {
+        for state in states.chunks_exact(self.dimensions()) {
             vector.iter_mut().zip(state).for_each(|(sum, number)| *sum += number);
         }
         let length = dot(&vector, &vector).sqrt();

@@ -24,7 +24,7 @@ mod stock;
 mod tests;
 mod tokenizer;
 
-pub use self::embedder::{Embedder, measure_baseline};
+pub use self::embedder::{Divided, Embedded, Embedder, measure_baseline};
 pub use self::files::ModelFiles;
 pub use self::hosted::{EmbeddingSettings, HostedEmbedder};
 pub use self::hub::Hub;

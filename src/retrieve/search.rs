@@ -54,7 +54,7 @@ pub struct Hit {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Hits {
-    /// Best first, one for each file.
+    /// Best first, one for each file unless more were asked for.
     pub results: Vec<Hit>,
     /// Whether more files matched.
     pub truncated: bool,
@@ -87,7 +87,10 @@ impl Searcher {
 pub(super) fn hits(ranker: &Ranker, questions: &[Question], limit: usize) -> Result<Hits> {
     let request = ranker.request;
     let count = limit.saturating_add(if request.explain { 5 } else { 1 });
-    let mut found = ranker.gather(questions, Grain::Files, count)?;
+    let mut found = match request.per_file {
+        0 | 1 => ranker.gather(questions, Grain::Files, count)?,
+        most => ranker.gather(questions, Grain::Passages(most), count)?,
+    };
     let analyzers = found.notes.sources().map(|it| Analyzer::new(it.store.config().index.language));
     let mut analyzers: Vec<Analyzer> = analyzers.collect();
     let (mut results, mut truncated) = (Vec::new(), false);

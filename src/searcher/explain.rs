@@ -5,13 +5,14 @@ use std::time::Instant;
 use serde::Serialize;
 
 use super::rank::Candidate;
-use super::{Parts, Question, Ranker, signals};
+use super::{Factors, Parts, Question, Ranker, signals};
 use crate::markdown::Lines;
 use crate::store::config::Strategy;
 use crate::uri::Address;
 
 /// The most that is listed as left out.
 const MOST_LEFT_OUT: usize = 20;
+const MOST_SENTENCES_LEFT_OUT: usize = 40;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Explanation {
@@ -21,6 +22,9 @@ pub struct Explanation {
     pub folders: Vec<Folder>,
     pub scores: Vec<Scored>,
     pub left_out: Vec<LeftOut>,
+    /// Of a block of context: the sentences that got in and the best that did not, as they were tried.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub sentences: Vec<Judged>,
     /// How many matching files the filters, or another person's ownership, kept out.
     pub filtered: usize,
     pub timings: Vec<Timing>,
@@ -46,6 +50,20 @@ pub struct Scored {
 }
 
 #[derive(Clone, Debug, Serialize)]
+pub struct Judged {
+    pub path: Address,
+    pub lines: Lines,
+    /// Its opening words. Empty if it was forgotten.
+    pub text: String,
+    /// How far it is behind the best, in log odds.
+    pub behind: f32,
+    /// Each factor's part in its own log odds.
+    pub factors: Factors,
+    /// Why it is not shown, if it is not.
+    pub left_out: Option<Reason>,
+}
+
+#[derive(Clone, Debug, Serialize)]
 pub struct LeftOut {
     pub path: Address,
     pub score: f32,
@@ -57,7 +75,7 @@ pub struct LeftOut {
 pub enum Reason {
     BelowMinScore,
     OverLimit,
-    /// The query has no subject.
+    /// The query, or a turn, has no subject.
     SmallTalk,
     /// Far behind the best result.
     Outranked,
@@ -67,6 +85,12 @@ pub enum Reason {
     Forgotten,
     /// A memory that is kept out of prompts until it is reviewed.
     Withheld,
+    /// It announces a step, and says nothing of its outcome.
+    Narration,
+    /// A tool call or a line of a log that the query is not about.
+    ToolOutput,
+    /// A memory that is shown says the same.
+    Distilled,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -89,6 +113,7 @@ impl Trace {
             folders: Vec::new(),
             scores: Vec::new(),
             left_out: Vec::new(),
+            sentences: Vec::new(),
             filtered: 0,
             timings: Vec::new(),
         });
@@ -132,6 +157,15 @@ impl Trace {
                     score: signals::rounded(candidate.score),
                     reason,
                 });
+            }
+        });
+    }
+
+    pub fn judge(&mut self, left_out: Option<Reason>, judged: impl FnOnce() -> Judged) {
+        self.note(|Explanation { sentences, .. }| {
+            let others = sentences.iter().filter(|it| it.left_out.is_some());
+            if left_out.is_none() || others.count() < MOST_SENTENCES_LEFT_OUT {
+                sentences.push(judged());
             }
         });
     }

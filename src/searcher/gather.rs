@@ -1,12 +1,15 @@
 //! From questions to one list of candidates: rank each, merge, then rerank and blend in usage.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::ask::Ask;
 use super::explain::Trace;
 use super::rank::{self, Candidate, Ranking};
-use super::{Notes, Question, Ranker, Signal};
+use super::thresholds::Verdict;
+use super::{Factors, Notes, Question, Ranker, Signal};
 use crate::error::Result;
 use crate::index::activity::Usage;
+use crate::index::keywords::Subject;
 use crate::store::config::Strategy;
 use crate::store::filter::Filter;
 
@@ -24,16 +27,30 @@ const SETTLED_RESULTS: usize = 10;
 pub enum Grain {
     /// Each file's best passage.
     Files,
-    Passages,
+    /// Up to this many passages of each file.
+    Passages(usize),
+    /// What a block of context is made from: the best passages of notes, the likeliest of
+    /// conversations, and the preferences that bear on the request.
+    Evidence,
+}
+
+/// What is needed to judge single sentences for one [`Ask`].
+pub struct Asked {
+    pub ask: Ask,
+    pub subjects: Vec<Subject>,
+    /// By source; empty for one that is searched by keyword.
+    pub vectors: Vec<Vec<f32>>,
+    pub weights: Factors,
+    /// By source.
+    pub verdicts: Vec<Verdict>,
 }
 
 pub struct Found<'a> {
     /// Best first.
     pub candidates: Vec<Candidate>,
-    /// By source, whether its best result for any question is better than chance.
-    pub is_answered: Vec<bool>,
     /// The questions' terms, each with its inverse document frequency.
     pub idf: Vec<(String, f32)>,
+    pub asked: Vec<Asked>,
     pub notes: Notes<'a>,
     pub trace: Trace,
 }
@@ -57,13 +74,20 @@ impl Ranker<'_> {
             .max(if self.reranker.is_some() { RERANKED } else { 0 });
         let mut found = Found {
             candidates: Vec::new(),
-            is_answered: vec![false; members.len()],
+
             idf: Vec::new(),
-            notes: Notes::new(members.iter().map(|member| &member.source)),
+            asked: Vec::new(),
+            notes: if grain == Grain::Evidence {
+                self.notes().with_turns_only()
+            } else {
+                self.notes()
+            },
             trace: Trace::new(self, questions),
         };
         for question in questions {
-            self.answer(question, grain, count, &mut found)?;
+            for ask in self.asks(&question.query)? {
+                self.answer(question, ask, grain, count, &mut found)?;
+            }
         }
         for candidate in &mut found.candidates {
             if let Some((usage, weight)) = &usage[candidate.source] {
@@ -72,9 +96,21 @@ impl Ranker<'_> {
             }
         }
         rank::sort(&mut found.candidates);
-        let mut seen = FxHashSet::default();
-        found.candidates.retain(|candidate| {
-            seen.insert((candidate.file, if grain == Grain::Files { 0 } else { candidate.unit }))
+        let preferences = found.candidates.iter().filter(|it| it.is_preference).map(|it| it.unit);
+        let preferences: Vec<usize> = preferences.collect();
+        found
+            .candidates
+            .iter_mut()
+            .for_each(|it| it.is_preference = preferences.contains(&it.unit));
+        let most = match grain {
+            Grain::Files => 1,
+            Grain::Passages(most) => most,
+            Grain::Evidence => usize::MAX,
+        };
+        let (mut seen, mut of_file) = (FxHashSet::default(), FxHashMap::default());
+        found.candidates.retain(|it| {
+            seen.insert(it.unit)
+                && *of_file.entry(it.file).and_modify(|it| *it += 1).or_insert(1) <= most
         });
         Ok(found)
     }
@@ -82,6 +118,7 @@ impl Ranker<'_> {
     fn answer(
         &self,
         question: &Question,
+        ask: Ask,
         grain: Grain,
         count: usize,
         found: &mut Found,
@@ -90,8 +127,7 @@ impl Ranker<'_> {
         let narrowed =
             of_type.map(|of_type| self.corpus.admitted([&self.request.filter, &of_type]));
         let narrowed = narrowed.transpose()?;
-        let ranking =
-            Ranking::new(self, &question.query, narrowed.as_ref().unwrap_or(&self.admitted))?;
+        let ranking = Ranking::new(self, &ask, narrowed.as_ref().unwrap_or(&self.admitted))?;
         let layout = &self.corpus.layout;
         found.trace.note(|explanation| {
             explanation.filtered += ranking
@@ -103,36 +139,47 @@ impl Ranker<'_> {
 
         let files =
             ranking.files(if self.strategy() == Strategy::Flat { count } else { usize::MAX })?;
-        for (source, is_answered) in found.is_answered.iter_mut().enumerate() {
-            let best = files.iter().find(|file| file.source == source);
-            *is_answered |= best.is_some_and(|best| ranking.is_answered_by(best));
-        }
+        let verdicts =
+            (0..self.corpus.members.len()).map(|it| ranking.verdict(it, &files)).collect();
+        let of_grain = |files: Vec<Candidate>| {
+            let mut candidates = match grain {
+                Grain::Files => return Ok(files),
+                Grain::Passages(most) => return ranking.passages(files.iter(), most, count),
+                Grain::Evidence => {
+                    ranking.passages(files.iter().filter(|it| !it.is_turn), count, count)?
+                }
+            };
+            candidates.extend(ranking.turns(&files, count * 3 / 2)?);
+            candidates.extend(ranking.preferences()?);
+            rank::sort(&mut candidates);
+            Ok(candidates)
+        };
         let mut candidates = match self.strategy() {
             Strategy::Flat => {
                 found.trace.visit_folders_of(&files[..files.len().min(SETTLED_RESULTS)]);
-                if grain == Grain::Files { files } else { ranking.passages(&files, count)? }
+                of_grain(files)?
             }
             Strategy::Hierarchical => {
                 let settled = if grain == Grain::Files { count } else { SETTLED_RESULTS };
                 let descent = ranking.descend(files, settled, &mut found.trace)?;
-                let mut candidates = if grain == Grain::Files {
-                    descent.files.clone()
-                } else {
-                    ranking.passages(&descent.files, count * 2)?
-                };
+                let mut candidates = of_grain(descent.files.clone())?;
                 candidates.iter_mut().for_each(|candidate| descent.blend(candidate));
                 rank::sort(&mut candidates);
-                candidates.truncate(count);
+                candidates.truncate(if grain == Grain::Evidence { usize::MAX } else { count });
                 candidates
             }
         };
         found.trace.time("rank");
         if self.reranker.is_some() {
-            self.rerank(&question.query, &mut candidates, &found.notes)?;
+            self.rerank(&ask.meaning, &mut candidates, &found.notes)?;
             found.trace.time("rerank");
         }
-        found.candidates.extend(candidates);
-        found.idf.extend(ranking.words.idf);
+        let asked = found.asked.len();
+        found.candidates.extend(candidates.into_iter().map(|it| Candidate { asked, ..it }));
+        let Ranking { words, vectors, turn_vectors, odds: weights, .. } = ranking;
+        found.idf.extend(words.idf);
+        let vectors = turn_vectors.unwrap_or(vectors);
+        found.asked.push(Asked { ask, subjects: words.subjects, vectors, weights, verdicts });
         Ok(())
     }
 

@@ -1,10 +1,13 @@
 //! How near each file and passage is to the query in meaning.
 
+use rustc_hash::{FxHashMap, FxHashSet};
+use tracing::debug;
+
 use super::Ranker;
-use super::ranker::keyword_text;
+use super::ranker::embedded_text;
 use crate::error::Result;
 use crate::index::keywords::Scores;
-use crate::index::vectors::{self, Probe, Stored};
+use crate::index::vectors::{self, Key, Probe, Stored};
 use crate::index::{FileId, Layout, Model, UnitFlags};
 use crate::store::config::VectorIndex;
 use crate::terms::Analyzer;
@@ -47,25 +50,25 @@ impl Ranker<'_> {
     }
 
     /// Compares turns with the query less the names of speakers, which say who and not what, and
-    /// gives a conversation the cosine of its nearest turn, since it has no one subject.
+    /// gives a conversation the cosine of its nearest turn, since it has no one subject. Returns
+    /// the vectors of that shorter query, if there is one.
     pub(super) fn adapt_to_conversations(
         &self,
         query: &str,
         words: &Scores,
         cosines: &mut [f32],
-    ) -> Result<()> {
+    ) -> Result<Option<Vec<Vec<f32>>>> {
         if cosines.is_empty() {
-            return Ok(());
+            return Ok(None);
         }
         let layout = &self.corpus.layout;
         let subject = without_names(
-            &keyword_text(query),
+            &embedded_text(query),
             &words.speakers,
             &mut Analyzer::new(self.corpus.config().index.language),
         );
-        let to_subject = subject
-            .map(|subject| self.cosines(&self.query_vectors(&subject)?, words))
-            .transpose()?;
+        let vectors = subject.map(|subject| self.query_vectors(&subject)).transpose()?;
+        let to_subject = vectors.as_ref().map(|it| self.cosines(it, words)).transpose()?;
         for file in layout.files().filter(|&file| layout.flags(file).has(UnitFlags::CONVERSATION)) {
             let turns = layout.passages(file);
             if let Some(to_subject) = &to_subject {
@@ -73,7 +76,35 @@ impl Ranker<'_> {
             }
             cosines[layout.head(file)] = cosines[turns].iter().copied().fold(0.0, f32::max);
         }
-        Ok(())
+        Ok(vectors)
+    }
+
+    /// The cosines to `vector` of those sentences of one source that have vectors, on the scale of
+    /// [`Self::cosines`]. Any of `to_embed` that lack one are embedded now, and kept.
+    pub fn sentence_cosines(
+        &self,
+        source: usize,
+        vector: &[f32],
+        keys: &FxHashSet<Key>,
+        to_embed: &[(Key, &str)],
+    ) -> Result<FxHashMap<Key, f32>> {
+        let Some((model, _)) =
+            self.corpus.members[source].meaning.as_ref().filter(|_| !keys.is_empty())
+        else {
+            return Ok(FxHashMap::default());
+        };
+        let (stored, probe) = (model.vectors.sentences(), Probe::new(vector));
+        let mut cosines = stored.cosines(keys, &probe)?;
+        let missing: Vec<_> =
+            to_embed.iter().filter(|(key, _)| !cosines.contains_key(key)).copied().collect();
+        if !missing.is_empty() {
+            debug!(sentences = missing.len(), "embedding for this query");
+            model.embed_sentences(&missing)?;
+            cosines = stored.cosines(keys, &probe)?;
+        }
+        let baseline = model.baseline()?;
+        cosines.values_mut().for_each(|it| *it = ((*it - baseline) / (1.0 - baseline)).max(0.0));
+        Ok(cosines)
     }
 
     /// By row, the cosines of the files that the forest or the keywords propose. The rest count as

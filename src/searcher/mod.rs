@@ -1,18 +1,21 @@
 //! A [`Searcher`] is opened once over a list of sources, and ranks them as one for many queries.
 //!
 //! Before each query, `refresh` brings every source's index up to date and joins them in a `corpus`.
-//! A [`Ranker`] then answers from that snapshot: `rank` adds up the `signals` for every passage, and
-//! `gather` merges the queries' candidates. `retrieve` turns those into hits or a block of context.
+//! A [`Ranker`] then answers from that snapshot: `ask` reads each query, `rank` adds up the `signals`
+//! for every passage, `turns` gives those of conversations their `odds`, and `gather` merges the
+//! queries' candidates. `retrieve` turns those into hits or a block of context.
 //!
 //! Every signal is on an absolute scale and term statistics are pooled, so a score means the same
 //! from query to query and from source to source, and a filter never changes one.
 
+mod ask;
 mod corpus;
 pub mod explain;
 mod gather;
 mod hierarchy;
 mod meaning;
 mod notes;
+mod odds;
 mod rank;
 mod ranker;
 mod refresh;
@@ -21,12 +24,17 @@ mod signals;
 mod source;
 mod structure;
 mod thresholds;
+mod turns;
+mod when;
 
 use std::fmt;
 use std::sync::Arc;
 
-pub(crate) use self::gather::{Found, Grain};
+pub(crate) use self::ask::Intent;
+pub(crate) use self::gather::{Asked, Found, Grain};
 pub(crate) use self::notes::{ChunkedNote, Notes};
+pub(crate) use self::odds::saturated;
+pub use self::odds::{Factor, Factors};
 pub(crate) use self::rank::Candidate;
 pub(crate) use self::ranker::Ranker;
 use self::refresh::Kept;

@@ -2,14 +2,16 @@
 //!
 //! A passage's evidence is its own plus its file's. A file is as good as its best passage.
 
+use super::ask::Ask;
 use super::corpus::Member;
-use super::ranker::keyword_text;
 use super::signals;
-use super::thresholds::Thresholds;
-use super::{Mode, Parts, Ranker, Signal};
+use super::thresholds::{Thresholds, Verdict};
+use super::{Factors, Mode, Parts, Ranker, Signal};
 use crate::error::Result;
-use crate::index::keywords::Scores;
+use crate::index::keywords::{Scores, Subject};
+use crate::index::vectors::Key;
 use crate::index::{FileId, UnitFlags};
+use crate::terms::Analyzer;
 use crate::uri::Address;
 
 /// How many of the best files are looked at again, in the light of each other.
@@ -20,6 +22,12 @@ const TURN_SCALE: f32 = 0.8;
 /// it. Rounded from a regression on labelled conversations.
 const FROM_NEIGHBOUR: f32 = 0.25;
 const FROM_QUESTION: f32 = 0.5;
+/// Being in a period that the query names counts as much as this share of its words naming the date.
+const IN_PERIOD: f32 = 0.5;
+/// When a query restates a name, other evidence is bounded a little above this.
+const MOST_BESIDE_A_NAME: f32 = 1.8;
+/// What is left of the evidence for one sentence of a long query.
+const FRAGMENT_SCALE: f32 = 0.8;
 /// How much of meaning's weight goes when the model cannot read the query's script.
 const ILLEGIBLE_DOUBT: f32 = 0.85;
 
@@ -38,6 +46,17 @@ pub struct Candidate {
     pub score: f32,
     /// Each signal's part in the score.
     pub parts: Parts,
+    /// The number of what it answers, in [`Found::asked`](super::Found::asked).
+    pub asked: usize,
+    /// The key of its vector.
+    pub key: Key,
+    /// When it was said or written, if that is known.
+    pub minute: Option<u32>,
+    pub is_turn: bool,
+    /// Of a turn, the values that the index gives.
+    pub factors: Factors,
+    /// Whether it is a preference that bears on the request, however low its score.
+    pub is_preference: bool,
 }
 
 impl Candidate {
@@ -52,19 +71,24 @@ impl Candidate {
 /// The evidence of one query.
 pub(super) struct Ranking<'a> {
     pub ranker: &'a Ranker<'a>,
+    pub ask: &'a Ask,
     /// By file id, whether it may be returned.
     pub admitted: &'a [bool],
     pub words: Scores,
     /// By source, the query's vector; empty if it is searched by keyword.
     pub vectors: Vec<Vec<f32>>,
+    /// Those that turns are compared with, if they differ.
+    pub turn_vectors: Option<Vec<Vec<f32>>>,
     /// By unit; empty in keyword mode.
     pub cosines: Vec<f32>,
     pub weights: Parts,
+    /// The weights of a sentence's factors.
+    pub odds: Factors,
     /// How far the cosines can be believed, from 0 to 1.
-    trust: f32,
+    pub trust: f32,
     /// By source.
-    thresholds: Vec<Thresholds>,
-    spoken: Vec<bool>,
+    pub thresholds: Vec<Thresholds>,
+    pub spoken: Vec<bool>,
     /// Each matching file's best unit with its evidence, best first.
     pub best: Vec<(usize, f32)>,
     /// What the best files say about each other, and what holds for the rest.
@@ -73,16 +97,16 @@ pub(super) struct Ranking<'a> {
 }
 
 impl<'a> Ranking<'a> {
-    pub fn new(ranker: &'a Ranker<'a>, query: &str, admitted: &'a [bool]) -> Result<Self> {
+    pub fn new(ranker: &'a Ranker<'a>, ask: &'a Ask, admitted: &'a [bool]) -> Result<Self> {
         let (corpus, layout) = (&ranker.corpus, &ranker.corpus.layout);
-        let words = corpus.keyword_scores(&keyword_text(query))?;
-        let vectors = ranker.query_vectors(query)?;
+        let words = corpus.keyword_scores(&ask.words)?;
+        let vectors = ranker.query_vectors(&ask.meaning)?;
         let mut cosines = ranker.cosines(&vectors, &words)?;
-        ranker.adapt_to_conversations(query, &words, &mut cosines)?;
+        let turn_vectors = ranker.adapt_to_conversations(&ask.meaning, &words, &mut cosines)?;
         let mut spoken = vec![false; layout.unit_count()];
         words.spoken.iter().for_each(|&unit| spoken[unit] = true);
         let illegible = (corpus.members.iter().find_map(|member| member.meaning.as_ref()))
-            .map(|(model, _)| model.illegible_share(&keyword_text(query)))
+            .map(|(model, _)| model.illegible_share(crate::tokens::prefix(&ask.meaning, 200)))
             .transpose()?;
         // With nothing else to go by, a poor reading is still the best there is.
         let trust = if ranker.mode == Mode::Hybrid {
@@ -95,12 +119,15 @@ impl<'a> Ranking<'a> {
         let thresholds = corpus.members.iter().map(Member::thresholds).collect();
         let mut ranking = Self {
             ranker,
+            ask,
+            odds: Factors::weights(weights.meaning(), &ranker.request.without),
             weights,
             trust,
             thresholds,
             admitted,
             words,
             vectors,
+            turn_vectors,
             cosines,
             spoken,
             best: Vec::new(),
@@ -134,30 +161,67 @@ impl<'a> Ranking<'a> {
     }
 
     /// Whether the `best` file is better than chance would make it in a source of its size.
-    pub fn is_answered_by(&self, best: &Candidate) -> bool {
+    fn is_answered_by(&self, best: &Candidate) -> bool {
         let layout = &self.ranker.corpus.layout;
         let nearest = layout.units(best.file).map(|unit| self.cosine(unit)).fold(0.0, f32::max);
         let thresholds = self.thresholds[best.source];
+        let thresholds = if best.is_turn { thresholds.of_turns() } else { thresholds };
         best.score - best.parts[Signal::Outdated] >= thresholds.score(self.weights.meaning())
             || nearest * self.trust >= thresholds.answer_cosine()
     }
 
-    /// The best `count` passages of `files`.
-    pub fn passages(&self, files: &[Candidate], count: usize) -> Result<Vec<Candidate>> {
-        let layout = &self.ranker.corpus.layout;
-        let units = files.iter().flat_map(|best| {
-            // A good file does not make all of its passages good. A turn has its neighbours to go by.
-            let least = if layout.flags(best.file).has(UnitFlags::CONVERSATION) {
-                0.0
-            } else {
-                self.passage_evidence(best.unit) / 2.0
-            };
-            layout
-                .passages(best.file)
-                .filter(move |&unit| unit != best.unit && self.passage_evidence(unit) >= least)
-                .chain([best.unit])
+    /// What the best of one source's `files` show of whether it has an answer.
+    pub fn verdict(&self, source: usize, files: &[Candidate]) -> Verdict {
+        let of_kind =
+            |is_turn| files.iter().filter(move |it| it.source == source && it.is_turn == is_turn);
+        let is_answered =
+            |is_turn| of_kind(is_turn).next().is_some_and(|it| self.is_answered_by(it));
+        let scores = || of_kind(true).map(|it| it.score);
+        let rest: Vec<f32> = scores().take(10).skip(4).collect();
+        let lead =
+            scores().next().unwrap_or(0.0) - rest.iter().sum::<f32>() / rest.len().max(1) as f32;
+        let (thresholds, meaning) = (self.thresholds[source], self.weights.meaning());
+        let (by_notes, by_turns, has_strange_name) =
+            (is_answered(false), is_answered(true), self.has_strange_name());
+        Verdict { by_notes, by_turns, lead, has_strange_name, thresholds, meaning }
+    }
+
+    /// A name is a word with a capital that does not open a sentence.
+    fn has_strange_name(&self) -> bool {
+        let (text, mut found) = (&self.ask.words, false);
+        Analyzer::new(self.ranker.corpus.config().index.language).terms(text, |term| {
+            let is_strange =
+                |it: &Subject| !it.is_known && it.stems.iter().any(|stem| stem == term.text);
+            found |= text[term.span.clone()].contains(char::is_uppercase)
+                && text[..term.span.start].trim_end().ends_with(char::is_alphanumeric)
+                && self.words.subjects.iter().any(is_strange);
         });
-        self.top(units.map(|unit| (unit, self.own_parts(unit).sum())), count)
+        found
+    }
+
+    /// The best `count` passages of `files`, with at most `per_file` from each.
+    pub fn passages<'f>(
+        &self,
+        files: impl Iterator<Item = &'f Candidate>,
+        per_file: usize,
+        count: usize,
+    ) -> Result<Vec<Candidate>> {
+        let layout = &self.ranker.corpus.layout;
+        let units = files.flat_map(|best| {
+            // A good file does not make all of its passages good.
+            let least = self.passage_evidence(best.unit) / 2.0;
+            let others = layout
+                .passages(best.file)
+                .filter(|&unit| unit != best.unit && self.passage_evidence(unit) >= least);
+            let mut units: Vec<_> = [best.unit]
+                .into_iter()
+                .chain(others)
+                .map(|unit| (unit, self.own_parts(unit).sum()))
+                .collect();
+            units.sort_by(|a, b| b.1.total_cmp(&a.1));
+            units.into_iter().take(per_file)
+        });
+        self.top(units, count)
     }
 
     fn top(
@@ -165,7 +229,7 @@ impl<'a> Ranking<'a> {
         units: impl Iterator<Item = (usize, f32)>,
         count: usize,
     ) -> Result<Vec<Candidate>> {
-        let (corpus, layout) = (&self.ranker.corpus, &self.ranker.corpus.layout);
+        let layout = &self.ranker.corpus.layout;
         let mut adjustments = vec![self.outside_context.sum(); layout.file_slots()];
         self.context.iter().for_each(|(file, parts)| adjustments[file.index()] = parts.sum());
         let admitted = units.filter(|(unit, _)| self.admitted[layout.file_of(*unit).index()]);
@@ -175,36 +239,48 @@ impl<'a> Ranking<'a> {
         keep_best_first(&mut units, count);
         // Ties go by address, which unlike a file's number is the same in every clone.
         let last = units.get(count.saturating_sub(1)).map_or(f32::MIN, |(_, evidence)| *evidence);
-        let candidate = |&(unit, evidence): &(usize, f32)| {
-            let file = layout.file_of(unit);
-            let mut parts = self.own_parts(unit);
-            let own = parts.sum();
-            let context = self
-                .context
-                .iter()
-                .find(|(other, _)| *other == file)
-                .map_or(&self.outside_context, |(_, parts)| parts);
-            context.nonzero().for_each(|(signal, share)| parts[signal] += own * share);
-            let score = signals::score(evidence);
-            Ok(Candidate {
-                file,
-                source: corpus.source_of(file),
-                address: corpus.address(file)?,
-                length: layout.length(unit) as usize,
-                unit,
-                part: unit - layout.head(file),
-                score,
-                parts: parts.scaled(score / evidence.max(f32::MIN_POSITIVE)),
-            })
-        };
-        let mut candidates = units
-            .iter()
-            .filter(|(_, evidence)| *evidence >= last)
-            .map(candidate)
-            .collect::<Result<Vec<_>>>()?;
+        let best = units.iter().filter(|(_, evidence)| *evidence >= last);
+        let mut candidates =
+            best.map(|&(unit, _)| self.candidate(unit)).collect::<Result<Vec<_>>>()?;
         sort(&mut candidates);
         candidates.truncate(count);
         Ok(candidates)
+    }
+
+    pub fn candidate(&self, unit: usize) -> Result<Candidate> {
+        let (corpus, layout) = (&self.ranker.corpus, &self.ranker.corpus.layout);
+        let file = layout.file_of(unit);
+        let mut parts = self.own_parts(unit);
+        let own = parts.sum();
+        let context = self.context.iter().find(|(other, _)| *other == file);
+        let context = context.map_or(&self.outside_context, |(_, parts)| parts);
+        context.nonzero().for_each(|(signal, share)| parts[signal] += own * share);
+        let evidence = own * (1.0 + context.sum());
+        let score = signals::score(evidence);
+        Ok(Candidate {
+            file,
+            source: corpus.source_of(file),
+            address: corpus.address(file)?,
+            length: layout.length(unit) as usize,
+            unit,
+            part: unit - layout.head(file),
+            score,
+            parts: parts.scaled(score / evidence.max(f32::MIN_POSITIVE)),
+            asked: 0,
+            key: layout.key(unit),
+            minute: layout.minute(unit),
+            is_turn: layout.flags(file).has(UnitFlags::CONVERSATION),
+            factors: Factors::default(),
+            is_preference: false,
+        })
+    }
+
+    pub fn is_in_period(&self, unit: usize) -> bool {
+        let minute = || self.ranker.corpus.layout.minute(unit);
+        self.ask
+            .period
+            .as_ref()
+            .is_some_and(|period| minute().is_some_and(|it| period.contains(&it)))
     }
 
     fn best_unit(&self, file: FileId) -> Option<(usize, f32)> {
@@ -232,11 +308,11 @@ impl<'a> Ranking<'a> {
         Some((unit, self.own_parts(unit).sum()))
     }
 
-    fn cosine(&self, unit: usize) -> f32 {
+    pub fn cosine(&self, unit: usize) -> f32 {
         self.cosines.get(unit).map_or(0.0, |cosine| cosine.max(0.0))
     }
 
-    fn passage_evidence(&self, unit: usize) -> f32 {
+    pub fn passage_evidence(&self, unit: usize) -> f32 {
         let weights = &self.weights;
         weights[Signal::PassageWords] * self.words.passage[unit]
             + weights[Signal::PassageMeaning] * self.cosine(unit)
@@ -253,6 +329,8 @@ impl<'a> Ranking<'a> {
         parts[PassageWords] = weights[PassageWords] * words.passage[unit];
         parts[FileMeaning] = weights[FileMeaning] * self.cosine(layout.head(file));
         parts[PassageMeaning] = weights[PassageMeaning] * self.cosine(unit);
+        let in_period = if self.is_in_period(unit) { IN_PERIOD } else { 0.0 };
+        parts[Date] = weights[Date] * in_period.max(*words.dated.get(unit).unwrap_or(&0.0));
 
         if layout.flags(file).has(UnitFlags::CONVERSATION) {
             let turns = layout.passages(file);
@@ -265,7 +343,7 @@ impl<'a> Ranking<'a> {
                 + evidence(unit + 1) * FROM_NEIGHBOUR;
             parts[Neighbours] = weights[Neighbours] * near;
             parts[Speaker] = if self.spoken[unit] { weights[Speaker] } else { 0.0 };
-            parts[Date] = weights[Date] * words.dated.get(unit).unwrap_or(&0.0);
+
             parts = parts.scaled(TURN_SCALE);
         }
         // When a query is all literals and a file has them, one with only their parts must rank
@@ -274,10 +352,22 @@ impl<'a> Ranking<'a> {
             let (share, sum) = (weights[Exact] * words.literal_share.powi(2), parts.sum());
             parts[Exact] = share * (0.4 * sum.tanh() + exact - sum);
         }
+        // Where every note has the query's words, a rare pair of them can give any amount of
+        // evidence. A name must still outweigh it.
+        if !words.named.is_empty() && parts.sum() > MOST_BESIDE_A_NAME {
+            let sum = parts.sum();
+            parts =
+                parts.scaled((MOST_BESIDE_A_NAME + 0.2 * (sum - MOST_BESIDE_A_NAME).tanh()) / sum);
+        }
         if layout.flags(file).has(UnitFlags::OUTDATED) {
             parts[Outdated] = -weights[Outdated] * parts.sum();
+        } else if let Ok(at) = words.named.binary_search_by_key(&file.index(), |(file, _)| *file) {
+            // "Ops 77" is not the name `OPS-77`.
+            let lacks_literals = words.exact.get(file.index()).is_some_and(|&exact| exact < 0.99);
+            let share = if lacks_literals { 1.0 - words.literal_share } else { 1.0 };
+            parts[Name] = weights[Name] * words.named[at].1 * share;
         }
-        parts
+        if self.ask.is_fragment { parts.scaled(FRAGMENT_SCALE) } else { parts }
     }
 }
 

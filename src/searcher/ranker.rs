@@ -3,15 +3,14 @@
 use std::time::Instant;
 
 use super::corpus::Corpus;
-use super::{Mode, Question, Request};
+use super::{Mode, Notes, Question, Request};
 use crate::error::Result;
 use crate::index::{Coverage, Model, activity};
 use crate::model::Reranker;
 use crate::tokens;
 
-/// A longer query keeps its start and its end, where the question usually is.
-const QUERY_TOKENS: usize = 1000;
-/// About what a small model reads.
+/// About what a small model reads. A longer query keeps its start and its end, where the question
+/// usually is.
 const EMBEDDED_TOKENS: usize = 200;
 
 /// Ranks any number of questions with one request's settings. Later writes do not change it.
@@ -35,6 +34,11 @@ impl Ranker<'_> {
         for member in &self.corpus.members {
             activity::record_query(member.index.cache(), self.started.elapsed(), is_empty);
         }
+    }
+
+    /// A reader of the sources' notes, for one query.
+    pub fn notes(&self) -> Notes<'_> {
+        Notes::new(self.corpus.members.iter().map(|member| &member.source))
     }
 
     /// By source, the vector of `query`; empty for one that is not searched by meaning.
@@ -100,15 +104,11 @@ impl QueryVectors {
 }
 
 fn embed(model: &Model, query: &str) -> Result<Vec<f32>> {
-    model.embed_query(&bounded(query, EMBEDDED_TOKENS))
+    model.embed_query(&embedded_text(query))
 }
 
-/// The text of a query that keywords are taken from.
-pub(super) fn keyword_text(query: &str) -> String {
-    bounded(query, QUERY_TOKENS)
-}
-
-fn bounded(query: &str, limit: usize) -> String {
+pub(super) fn embedded_text(query: &str) -> String {
+    let limit = EMBEDDED_TOKENS;
     let start = tokens::prefix(query, limit / 2);
     if tokens::prefix(query, limit).len() == query.len() {
         return query.to_owned();

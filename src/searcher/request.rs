@@ -57,9 +57,15 @@ pub struct Request {
     pub wait: bool,
     /// Reorder the best results with a cross-encoder, downloading it if need be.
     pub rerank: bool,
+    /// What "today" and "last week" in a query count from, in place of the clock.
+    #[doc(hidden)]
+    pub now: Option<jiff::ZonedDateTime>,
     /// Favour what was read or changed lately, whatever the store's settings say.
     #[doc(hidden)]
     pub usage: bool,
+    /// How many passages of one file a search may return, if more than one.
+    #[doc(hidden)]
+    pub per_file: usize,
     /// In place of the store's setting.
     #[doc(hidden)]
     pub strategy: Option<Strategy>,

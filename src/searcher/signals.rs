@@ -21,10 +21,12 @@ pub enum Signal {
     PassageMeaning,
     /// Holding the query's identifiers and quoted phrases exactly.
     Exact,
+    /// Having a title, file name or alias that the query restates.
+    Name,
     /// The evidence of the turns before and after, and being said by someone the query names.
     Neighbours,
     Speaker,
-    /// Being said on a date that the query names.
+    /// Being said or dated at a time that the query names.
     Date,
     /// Being like the best hits, in a folder of good hits, or linked from them.
     Likeness,
@@ -41,13 +43,14 @@ pub enum Signal {
 }
 
 impl Signal {
-    pub const ALL: [Self; 16] = [
+    pub const ALL: [Self; 17] = [
         Self::FileWords,
         Self::TitleWords,
         Self::PassageWords,
         Self::FileMeaning,
         Self::PassageMeaning,
         Self::Exact,
+        Self::Name,
         Self::Neighbours,
         Self::Speaker,
         Self::Date,
@@ -110,6 +113,7 @@ impl Parts {
             &mut weights,
             &[
                 (Exact, words.min(1.0)),
+                (Name, words.min(1.0)),
                 (Neighbours, 1.0),
                 (Speaker, 0.2),
                 (Date, 0.5),

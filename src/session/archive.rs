@@ -10,7 +10,7 @@ use super::SessionId;
 use super::summary::Summary;
 use crate::error::{Code, Error, Result};
 use crate::layers::sidecar::{BEGIN, END};
-use crate::markdown::conversation::{self, FORGOTTEN, Role, Turn};
+use crate::markdown::conversation::{self, BRANCH, FORGOTTEN, Role, Turn};
 use crate::markdown::entries::Entries;
 use crate::markdown::fields::Fields;
 use crate::markdown::raw::{RawText, Splice};
@@ -27,6 +27,7 @@ pub struct Label<'a> {
     pub date: Date,
     pub client: Option<&'a str>,
     pub project: Option<&'a str>,
+    pub branch: Option<&'a str>,
     pub captured: usize,
 }
 
@@ -88,6 +89,13 @@ impl Archive {
         if let Some(entries) = Entries::of(file.text()) {
             for (key, count) in [("turns", turns.len()), (CAPTURED, label.captured)] {
                 splices.push(entries.set(&file, key, entries.fields().bare(key, Some(count))));
+            }
+            if label.branch.is_some_and(|branch| self.fields.text(BRANCH) != Some(branch)) {
+                splices.push(entries.set(
+                    &file,
+                    BRANCH,
+                    entries.fields().text(BRANCH, label.branch),
+                ));
             }
         }
         let mut added = String::new();
@@ -163,6 +171,7 @@ pub fn create(label: &Label, turns: &[Turn]) -> Vec<u8> {
         .bare("turns", Some(turns.len()))
         .text("client", label.client)
         .text("project", label.project)
+        .text(BRANCH, label.branch)
         .bare(CAPTURED, Some(label.captured));
     let (head, points) = (forgotten(head, turns).finish(), summary.points);
     let mut text =

@@ -22,7 +22,7 @@ pub(super) fn folder(store: &Store) -> Address {
 }
 
 /// The frontmatter of the file at `address`, if it is an archive. Most files are not read whole.
-pub(super) fn head_of(store: &Store, address: &Address) -> Option<Frontmatter> {
+pub(crate) fn head_of(store: &Store, address: &Address) -> Option<Frontmatter> {
     let (path, mut start) = (store.path(address), Vec::new());
     path.symlink_metadata().ok().filter(|entry| entry.is_file())?;
     File::open(path).ok()?.take(HEAD_BYTES).read_to_end(&mut start).ok()?;

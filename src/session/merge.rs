@@ -149,7 +149,14 @@ mod tests {
             merged.add(&turns.iter().map(Said::as_archived).collect::<Vec<_>>(), 0);
             let id = "a".parse().unwrap();
             let captured = merged.log.entries.len();
-            let label = Label { id: &id, date: Date::ZERO, client: None, project: None, captured };
+            let label = Label {
+                id: &id,
+                date: Date::ZERO,
+                client: None,
+                project: None,
+                branch: None,
+                captured,
+            };
             if !merged.added.is_empty() {
                 self.0 = Some(match &old {
                     None => archive::create(&label, &merged.added),

@@ -31,7 +31,7 @@ pub(crate) use self::catalog::{captured, waiting_turns};
 pub use self::commit::{Archived, Commit, Committed, Extractor, Input, Status, commit, prompt};
 pub(crate) use self::commit::{Resume, resume};
 pub use self::id::SessionId;
-pub(crate) use self::locate::{all_archives, archive_of};
+pub(crate) use self::locate::{all_archives, archive_of, head_of};
 pub(crate) use self::reflected::{Reflected, each_archive};
 pub(crate) use self::summary::Summary;
 pub use self::transcript::{MAX_TRANSCRIPT_MB, Transcript, parse_time, read_bounded};

@@ -1,5 +1,8 @@
 //! Working out what a commit makes of an archive, and staging that.
 
+use jiff::tz::TimeZone;
+use jiff::{SignedDuration, Timestamp};
+
 use super::archive::{self, Archive, Label};
 use super::catalog::Stored;
 use super::commit::{Archived, Commit, Input, Resume, Status};
@@ -72,11 +75,14 @@ impl Plan {
             Some(old) if new_turns == 0 => old.captured,
             _ => log.entries.len(),
         };
+        let branch =
+            transcript.and_then(|it| it.branch.clone()).or_else(|| current_branch(store, &turns));
         let label = Label {
             id: &id,
             date,
             client: transcript.and_then(|it| it.client),
             project: project.as_deref(),
+            branch: branch.as_deref(),
             captured,
         };
         let (status, new) = match &old {
@@ -193,6 +199,15 @@ fn merge<'a>(
         merged.add(&transcript.said(), resume.map_or(0, |it| transcript.turns_up_to(it.lines)));
     }
     Ok((merged, already_held))
+}
+
+/// The branch that is checked out, if `turns` are recent enough to have been held on it.
+fn current_branch(store: &Store, turns: &[Turn]) -> Option<String> {
+    let lately = TimeZone::UTC.to_datetime(Timestamp::now() - SignedDuration::from_hours(12));
+    if turns.iter().filter_map(|turn| turn.time).max().is_some_and(|last| last < lately) {
+        return None;
+    }
+    store.project_branch().map(|name| secrets::redact(&name).0.into_owned())
 }
 
 /// What git is in the middle of, such as a merge.

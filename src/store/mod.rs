@@ -116,6 +116,14 @@ impl Store {
         &self.root
     }
 
+    /// The branch that is being worked on: the store's own, or for the personal store that of the
+    /// project that it serves.
+    pub(crate) fn project_branch(&self) -> Option<String> {
+        let is_personal = self.env.personal_root.canonicalize().is_ok_and(|root| root == self.root);
+        let project = self.env.project_root.as_ref().unwrap_or(&self.env.cwd);
+        crate::git::branch_at(if is_personal { project } else { &self.root })
+    }
+
     #[doc(hidden)]
     pub fn root_rule(&self) -> RootRule {
         self.rule

@@ -8,6 +8,7 @@
 //! - A word with a letter in brackets, as in `E[x]tract` or `file[s]`, gives its parts and itself.
 //! - Scripts written without spaces give each character and each pair of neighbours.
 
+mod cues;
 mod stop_words;
 
 use std::borrow::Cow;
@@ -19,6 +20,7 @@ use serde::Deserialize;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
+pub use self::cues::Wording;
 pub use self::stop_words::is_stop_word;
 use crate::tokens::is_cjk;
 

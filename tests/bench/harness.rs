@@ -1,10 +1,12 @@
 //! Running and timing whole processes, side by side.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
+use viking::retrieve::eval::Measure;
+use viking::{Environment, Location, Searcher, Store};
 use walkdir::WalkDir;
 
 pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
@@ -111,4 +113,38 @@ pub fn queries(file: &Path) -> Result<Vec<String>> {
             .to_owned())
     };
     fs::read_to_string(file)?.lines().map(query).collect()
+}
+
+/// A mean with its standard error.
+pub fn mean(values: &[f32]) -> String {
+    let Measure { mean, standard_error, .. } = Measure::of(values);
+    format!("{mean:.3} ± {standard_error:.3}")
+}
+
+pub fn searcher(root: &Path) -> Result<Searcher> {
+    let env = Environment::new(root.to_owned(), |name| std::env::var(name).ok()).with_user(USER)?;
+    Ok(Searcher::new(Store::open(&Location::At(root.to_owned()), env)?))
+}
+
+/// Archives and indexes each folder of `set` that has questions. Returns its store and their file.
+pub fn conversations(set: &Path) -> Result<Vec<(PathBuf, PathBuf)>> {
+    let mut parts = Vec::new();
+    for folder in sorted(set)?.into_iter().filter(|it| it.join("questions.jsonl").exists()) {
+        let root = folder.join("store");
+        fs::create_dir_all(&root)?;
+        for transcript in sorted(&folder.join("sessions"))? {
+            let id = transcript.file_stem().unwrap_or_default().to_string_lossy();
+            time(viking(&root, &["commit-session", "--id", &id]).arg(&transcript))?;
+        }
+        time(&mut viking(&root, &["index"]))?;
+        parts.push((root, folder.join("questions.jsonl")));
+    }
+    Ok(parts)
+}
+
+fn sorted(folder: &Path) -> Result<Vec<PathBuf>> {
+    let entries = fs::read_dir(folder).map_err(|error| format!("{}: {error}", folder.display()))?;
+    let mut paths = entries.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+    paths.sort();
+    Ok(paths)
 }

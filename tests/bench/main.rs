@@ -5,6 +5,7 @@
 //! ```
 
 mod busy;
+mod context;
 mod doctor;
 mod embedding;
 mod growth;
@@ -25,6 +26,7 @@ type Benchmark = fn(&Path) -> Result<()>;
 
 const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("quality", quality::run),
+    ("context", context::run),
     ("signals", quality::signals),
     ("rerank", quality::rerank),
     ("speed", speed::run),

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use viking::retrieve::eval::{self, Case, Measure, Metric};
 use viking::searcher::Signal;
 use viking::store::config::Strategy;
-use viking::{Environment, Location, Mode, Request, Store};
+use viking::{Mode, Request};
 
-use crate::harness::{self, Result, USER, time, viking};
+use crate::harness::{self, Result, mean, time, viking};
 
 /// Prompts that ask for nothing.
 const STEERING: [&str; 30] = [
@@ -63,25 +63,7 @@ fn documents(data: &Path, name: &'static str) -> Result<Set> {
 }
 
 fn conversations(data: &Path) -> Result<Set> {
-    let mut parts = Vec::new();
-    for conversation in sorted(&data.join("locomo"))? {
-        let root = conversation.join("store");
-        fs::create_dir_all(&root)?;
-        for transcript in sorted(&conversation.join("sessions"))? {
-            let id = transcript.file_stem().unwrap_or_default().to_string_lossy();
-            time(viking(&root, &["commit-session", "--id", &id]).arg(&transcript))?;
-        }
-        time(&mut viking(&root, &["index"]))?;
-        parts.push((root, conversation.join("questions.jsonl")));
-    }
-    Ok(Set { name: "locomo", parts })
-}
-
-fn sorted(folder: &Path) -> Result<Vec<PathBuf>> {
-    let mut paths =
-        fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
-    paths.sort();
-    Ok(paths)
+    Ok(Set { name: "locomo", parts: harness::conversations(&data.join("locomo"))? })
 }
 
 fn request(mode: Mode) -> Request {
@@ -97,10 +79,7 @@ fn evaluate(
     metric: Metric,
     budget: usize,
 ) -> Result<Scores> {
-    let mut env = Environment::new(root.to_owned(), |name| std::env::var(name).ok());
-    env.user = Some(USER.parse()?);
-    let store = Store::open(&Location::At(root.to_owned()), env)?;
-    let mut result = eval::evaluate(&viking::Searcher::new(store), request, cases, 10, budget)?;
+    let mut result = eval::evaluate(&harness::searcher(root)?, request, cases, 10, budget)?;
     Ok(Scores {
         values: result.values.remove(&metric).ok_or("no case has that metric")?,
         milliseconds: result.ms_per_query,
@@ -161,11 +140,6 @@ impl Set {
     }
 }
 
-fn mean(values: &[f32]) -> String {
-    let Measure { mean, standard_error, .. } = Measure::of(values);
-    format!("{mean:.3} ± {standard_error:.3}")
-}
-
 /// The mean change from `base`, with the standard error of that paired difference.
 fn change(scores: &Scores, base: &Scores) -> String {
     let differences: Vec<f32> =
@@ -186,11 +160,6 @@ pub fn run(data: &Path) -> Result<()> {
     println!("| Measure | Cases | Default | No model |\n|---|---|---|---|");
     for set in [&aws, &cranfield, &cmrc] {
         row(&format!("nDCG@10, {}", set.name), &|request| Ok(set.score(request, 1)?.values))?;
-    }
-    for budget in [550, 1000, 2000] {
-        row(&format!("Evidence recall at {budget} tokens, locomo"), &|request| {
-            Ok(locomo.score(request, budget)?.values)
-        })?;
     }
     for set in [&aws, &cranfield, &cmrc, &locomo] {
         row(&format!("Answered, {}", set.name), &|request| {

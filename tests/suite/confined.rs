@@ -24,7 +24,7 @@ fn cache(store: &Sandbox) -> Vec<(PathBuf, Vec<u8>)> {
 }
 
 fn cache_mode(store: &Sandbox) -> u32 {
-    store.path(".viking/v2").metadata().unwrap().permissions().mode() & 0o777
+    store.path(".viking/v3").metadata().unwrap().permissions().mode() & 0o777
 }
 
 #[test]
@@ -125,7 +125,7 @@ fn holdings(store: &Sandbox) -> (String, usize) {
     let files = cache(store);
     let bytes = files.iter().map(|(_, bytes)| String::from_utf8_lossy(bytes).to_lowercase());
     let mut text: String = bytes.collect();
-    let index = tantivy::Index::open_in_dir(store.path(".viking/v2/keywords")).unwrap();
+    let index = tantivy::Index::open_in_dir(store.path(".viking/v3/keywords")).unwrap();
     let segments = index.searchable_segments().unwrap();
     let term_files =
         files.iter().filter(|(path, _)| path.extension().is_some_and(|it| it == "term"));

@@ -9,7 +9,7 @@ use viking::tokens;
 use crate::sandbox::Sandbox;
 use crate::search::NOTES;
 
-fn commit(store: &Sandbox, id: &str, day: &str, turns: &[(&str, &str)]) {
+pub fn commit(store: &Sandbox, id: &str, day: &str, turns: &[(&str, &str)]) {
     let line = |(name, content): &(&str, &str)| {
         let (role, name) =
             if ["user", "assistant"].contains(name) { (*name, None) } else { ("user", Some(name)) };
@@ -59,8 +59,8 @@ fn a_shrinking_budget_steps_down_the_layers() {
         store.json(&["context", query, "--budget", budget])["results"][0]["form"].clone()
     };
     assert_eq!(
-        ["200", "100", "30", "14"].map(|budget| form("expenses", budget)),
-        ["passage", "overview", "abstract", "address"]
+        ["200", "40", "22", "14"].map(|budget| form("expenses", budget)),
+        ["passage", "passage", "abstract", "address"]
     );
     assert_eq!(form("handbook", "1600"), "overview");
     let run = store.run(&["context", "expenses", "--budget", "5"]).ok();
@@ -82,6 +82,13 @@ fn the_budget_holds_for_any_store_and_size() {
         "\x1b[1m",
         "`code`",
         "[link](a.md)",
+        "\n```\n",
+        "\n1. ",
+        "\n   - ",
+        "\n\n|a|b|\n|-|-|\n|",
+        "<!-- x",
+        "-->",
+        "It ends here. ",
     ];
     let store = Sandbox::new(&[]);
     let mut text = |most| {

@@ -88,7 +88,7 @@ fn a_folder_that_was_away_during_a_sync_is_found_when_it_is_back() {
     let store = Sandbox::new(&NOTES);
     store.text(&["status"]);
     // The rebuild that this forces is held between its walk and its reading.
-    fs::remove_file(store.path(".viking/v2/keywords/meta.json")).unwrap();
+    fs::remove_file(store.path(".viking/v3/keywords/meta.json")).unwrap();
     let mut search = store.hold("1 discard", &["search", "rollback"]);
     fs::rename(store.path("ops"), store.path("../ops")).unwrap();
     assert!(search.wait().unwrap().success());

@@ -182,7 +182,7 @@ fn an_interrupted_run_resumes_and_searches_go_on_beside_it() {
     assert!(kept < 400);
 
     // A note that has no vector yet competes with those that have. The lock stands for a long run.
-    let lock = fs::File::create(store.path(".viking/v2/embed.lock")).unwrap();
+    let lock = fs::File::create(store.path(".viking/v3/embed.lock")).unwrap();
     lock.lock().unwrap();
     store.write("new.md", "# Caching eviction\n\nCaching needs eviction.\n");
     let answer = store.json(&["search", "caching eviction"]);
@@ -293,7 +293,7 @@ fn every_damaged_cache_file_heals() {
     let answer = || store.json(&["search", "undo a release"]);
     let expected = answer();
     let files = || {
-        WalkDir::new(store.path(".viking/v2"))
+        WalkDir::new(store.path(".viking/v3"))
             .sort_by_file_name()
             .into_iter()
             .flatten()
@@ -315,7 +315,7 @@ fn every_damaged_cache_file_heals() {
             assert_eq!(answer(), expected, "{} with {keep:?} kept", file.path().display());
         }
     }
-    fs::rename(store.path(".viking/v2"), store.path(".viking/v0")).unwrap();
+    fs::rename(store.path(".viking/v3"), store.path(".viking/v0")).unwrap();
     assert!(answer() == expected && !store.path(".viking/v0").exists());
 }
 

@@ -11,6 +11,9 @@ mod compatibility;
 mod confined;
 mod conflict;
 mod context;
+mod context_notes;
+mod context_time;
+mod context_turns;
 #[cfg(all(unix, debug_assertions))]
 mod crash;
 #[cfg(all(unix, debug_assertions))]

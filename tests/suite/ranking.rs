@@ -86,7 +86,7 @@ fn a_folder_is_embedded_once_however_many_queries_judge_it() {
     let stored = |queries: &[&str]| {
         let store = Sandbox::new(&NOTES).with_model();
         store.text(&[&["search", "--strategy", "hierarchical"], queries].concat());
-        let model = store.path(".viking/v2/vectors").read_dir().unwrap().next().unwrap().unwrap();
+        let model = store.path(".viking/v3/vectors").read_dir().unwrap().next().unwrap().unwrap();
         model.path().join("rows").metadata().unwrap().len()
     };
     assert_eq!(

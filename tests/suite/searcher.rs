@@ -102,7 +102,7 @@ fn an_open_searcher_answers_as_a_new_one_does_whatever_happens_between_queries()
     let sandbox = Sandbox::new(&NOTES).with_model();
     let searcher = Searcher::new(open(&sandbox));
     let truncate_cache = || {
-        let files = walkdir::WalkDir::new(sandbox.path(".viking/v2")).into_iter().flatten();
+        let files = walkdir::WalkDir::new(sandbox.path(".viking/v3")).into_iter().flatten();
         files
             .filter(|it| it.file_type().is_file())
             .for_each(|it| fs::write(it.path(), "").unwrap());

@@ -60,19 +60,22 @@ fn give(context: Context, prompt: &str, given: &mut Given) -> Option<String> {
     Some(context.text.trim_end().to_owned()).filter(|text| !text.is_empty())
 }
 
-/// The summary of a `compacted` conversation, the user's profile and preferences, and a map of the
-/// project's store.
+/// The user's profile and preferences, and a map of the project's store. With them goes the summary
+/// of a conversation that was compacted, or for a new one an account of the latest work. `cause` is
+/// what the client says of why it starts.
 pub fn at_start(
     job: &Job,
     env: &Environment,
-    compacted: Option<&SessionId>,
+    id: &SessionId,
+    cause: Option<&str>,
     given: &mut Given,
     budget: usize,
 ) -> Option<String> {
-    let sources = sources(job, env);
+    let (sources, compacted) = (sources(job, env), (cause == Some("compact")).then_some(id));
     let project = sources.iter().find(|source| source.id == SourceId::Main);
     let options = ContextOptions {
         profile: true,
+        latest_work: !matches!(cause, Some("compact" | "resume")),
         before: sources.iter().filter_map(|it| summary(it, compacted?, budget / 2)).collect(),
         after: project.and_then(|it| map(&it.store, budget / 3)).into_iter().collect(),
         ..options(given, budget)

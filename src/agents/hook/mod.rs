@@ -154,9 +154,8 @@ pub fn handle(
     let text = match event.kind {
         Kind::SessionStart => {
             capture::sweep(env, Pace::Quick, Some(&conversation.id));
-            let compacted =
-                (event.source.as_deref() == Some("compact")).then_some(&conversation.id);
-            inject::at_start(&job, env, compacted, &mut given, options.budget)
+            let cause = event.source.as_deref();
+            inject::at_start(&job, env, &conversation.id, cause, &mut given, options.budget)
         }
         Kind::UserPromptSubmit => {
             inject::for_prompt(&job, env, &conversation.id, &prompt, &mut given, options.budget)

@@ -14,9 +14,10 @@ use tantivy::schema::{Field, IndexRecordOption};
 use tantivy::{DocSet, TERMINATED, Term};
 
 use super::query::{Clause, Query, Role, restemmed};
-use super::{DELETED, Fields, Keywords};
+use super::{DELETED, Fields, Keywords, names};
 use crate::error::Result;
 use crate::index::{Layout, UnitFlags, damaged};
+use crate::terms::Analyzer;
 
 /// How many occurrences in the text one in the title or file name counts for.
 const TITLE_COUNTS: u32 = 3;
@@ -50,6 +51,22 @@ pub struct Scores {
     pub is_known: bool,
     /// Each single term with its inverse document frequency, for choosing a snippet.
     pub idf: Vec<(String, f32)>,
+    pub subjects: Vec<Subject>,
+    /// The files whose names the query restates, each with the evidence that this is. Sorted by file.
+    pub named: Vec<(usize, f32)>,
+}
+
+/// One thing that the query asks about, for scoring texts that the index has no document for.
+#[derive(Clone, Debug)]
+pub struct Subject {
+    /// Its term, as each index stems it.
+    pub stems: Vec<String>,
+    /// What an average passage gets for holding it once.
+    pub share: f32,
+    /// Whether any note has it.
+    pub is_known: bool,
+    /// The units of conversations that hold it, and how often. Sorted by unit.
+    pub turns: Vec<(usize, u32)>,
 }
 
 /// Sparse counts over a dense range.
@@ -146,8 +163,8 @@ pub fn score(indexes: &[&Keywords], layout: &Layout, text: &str) -> Result<Score
             stems: restemmed(text, first.language, keywords.language),
         })
     });
-    Pool { parts: parts.collect(), layout, fields: first.fields }
-        .score(&Query::new(text, first.language))
+    let pool = Pool { parts: parts.collect(), layout, fields: first.fields };
+    Ok(Scores { named: pool.named(text)?, ..pool.score(&Query::new(text, first.language))? })
 }
 
 struct Pool<'a> {
@@ -191,11 +208,13 @@ impl Pool<'_> {
                 clause.terms.iter().filter(|_| names_speaker).map(|(_, term)| term.clone()),
             );
             let is_turn = |unit| layout.unit_flags(unit).has(UnitFlags::CONVERSATION);
+            let mut turns = Vec::new();
             self.occurrences(fields.body, clause, |unit, count| {
                 // In a turn, a speaker's name is mostly someone else addressing them.
                 if !(names_speaker && is_turn(unit)) {
                     passages.counts.add(unit, count);
                     files.counts.add(layout.file_of(unit).index(), count);
+                    turns.extend(is_turn(unit).then_some((unit, count)));
                 }
             })?;
             let mut on_date = Vec::new();
@@ -245,12 +264,23 @@ impl Pool<'_> {
             if let [(_, term)] = &clause.terms[..] {
                 let others = self.parts.iter().filter_map(|part| part.stems.get(term));
                 let stems = std::iter::once(term).chain(others);
-                scores.idf.extend(stems.map(|stem| (stem.clone(), idfs[2])));
+                scores.idf.extend(stems.clone().map(|stem| (stem.clone(), idfs[2])));
+                if is_subject && !names_speaker {
+                    turns.sort_unstable();
+                    let stems = stems.cloned().collect();
+                    scores.subjects.push(Subject {
+                        stems,
+                        share: idfs[2],
+                        is_known: occurs,
+                        turns,
+                    });
+                }
             }
         }
 
         let scale = 1.0 / passages.ideal.max(f32::MIN_POSITIVE);
         scores.dated.iter_mut().for_each(|share| *share *= scale);
+        scores.subjects.iter_mut().for_each(|subject| subject.share *= scale);
         if literals.iter().any(|matches| !matches.is_empty()) {
             scores.literal_share = query.literals as f32 / (query.literals + query.words) as f32;
             scores.exact = vec![0.0; layout.file_slots()];
@@ -268,6 +298,33 @@ impl Pool<'_> {
             passage: passages.finish(),
             ..scores
         })
+    }
+
+    fn named(&self, text: &str) -> Result<Vec<(usize, f32)>> {
+        let mut named = Vec::new();
+        for Part { keywords, first_unit, .. } in &self.parts {
+            let hashes = names::of_query(text, &mut Analyzer::new(keywords.language));
+            for (reader, numbers) in &keywords.segments {
+                let inverted = reader.inverted_index(self.fields.names)?;
+                for &(hash, fullness) in &hashes {
+                    let term = Term::from_field_u64(self.fields.names, hash);
+                    let heads = inverted.read_postings(&term, IndexRecordOption::Basic);
+                    let Some(mut heads) = heads.map_err(damaged)? else { continue };
+                    while let Some(&unit) = numbers.get(heads.doc() as usize) {
+                        if unit != DELETED {
+                            named.push((
+                                self.layout.file_of(first_unit + unit as usize).index(),
+                                fullness,
+                            ));
+                        }
+                        heads.advance();
+                    }
+                }
+            }
+        }
+        named.sort_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
+        named.dedup_by_key(|(file, _)| *file);
+        Ok(named)
     }
 
     /// Calls `each` with every live unit that has the clause in `field`, and how often it does.

@@ -6,7 +6,9 @@
 
 mod bm25;
 mod directory;
+mod names;
 mod query;
+mod telling;
 mod tokenizer;
 mod verify;
 mod writer;
@@ -20,8 +22,9 @@ use tantivy::schema::{
 };
 use tantivy::{SegmentReader, TantivyError};
 
-pub use self::bm25::{Scores, score};
+pub use self::bm25::{Scores, Subject, score};
 pub use self::query::Query;
+pub use self::telling::{Condensed, condense};
 pub(super) use self::verify::META;
 pub(super) use self::writer::{Writer, expunge_deletes};
 use super::vectors::Key;
@@ -49,6 +52,9 @@ struct Fields {
     part: Field,
     flags: Field,
     key: Field,
+    minute: Field,
+    /// Of a head: the hashes by which a query can restate one of its names.
+    names: Field,
 }
 
 fn schema() -> (Schema, Fields) {
@@ -71,6 +77,8 @@ fn schema() -> (Schema, Fields) {
         part: builder.add_u64_field("part", FAST),
         flags: builder.add_u64_field("flags", FAST),
         key: builder.add_u64_field("key", FAST),
+        minute: builder.add_u64_field("minute", FAST),
+        names: builder.add_u64_field("names", INDEXED),
     };
     (builder.build(), fields)
 }
@@ -128,10 +136,12 @@ impl Keywords {
         (layout.flags, layout.title_lengths) = (vec![UnitFlags::default(); units], vec![0; slots]);
         (layout.owners, layout.lengths, layout.keys) =
             (vec![FileId(0); units], vec![0; units], vec![Key::NONE; units]);
+        layout.minutes = vec![0; units];
 
         for ((reader, numbers), files) in self.segments.iter_mut().zip(&file_columns) {
             let (parts, flags, keys) =
                 (column(reader, "part")?, column(reader, "flags")?, column(reader, "key")?);
+            let minutes = column(reader, "minute")?;
             let (titles, bodies) = (
                 reader.get_fieldnorms_reader(self.fields.title)?,
                 reader.get_fieldnorms_reader(self.fields.body)?,
@@ -146,7 +156,8 @@ impl Keywords {
                 numbers[doc] = unit as u32;
                 (layout.owners[unit], layout.lengths[unit], layout.keys[unit]) =
                     (file, bodies.fieldnorm(doc as u32), Key(keys[doc]));
-                layout.flags[unit] = UnitFlags(flags[doc] as u8);
+                layout.flags[unit] = UnitFlags(flags[doc] as u16);
+                layout.minutes[unit] = minutes[doc] as u32;
                 if parts[doc] == 0 {
                     layout.title_lengths[file.index()] = titles.fieldnorm(doc as u32);
                 }

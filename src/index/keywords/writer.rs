@@ -4,12 +4,12 @@ use tantivy::indexer::{LogMergePolicy, NoMergePolicy};
 use tantivy::{IndexSettings, IndexWriter, TantivyDocument, Term};
 
 use super::directory::CacheDirectory;
-use super::{Fields, schema, tokenizer, verify};
+use super::{Fields, names, schema, tokenizer, verify};
 use crate::error::{IoContext, Result};
 use crate::index::units::Units;
 use crate::index::vectors::Key;
-use crate::index::{Cache, FileId, UnitFlags};
-use crate::terms::Language;
+use crate::index::{Cache, FileId, minute_of};
+use crate::terms::{Analyzer, Language};
 
 /// What each indexing thread may hold before it writes a segment.
 const THREAD_MEMORY: usize = 64 << 20;
@@ -27,13 +27,21 @@ pub struct Writer {
     /// How much text is about to be read.
     bytes: u64,
     fields: Fields,
+    analyzer: Analyzer,
     started: Option<IndexWriter>,
 }
 
 impl Writer {
     pub fn new(cache: &Cache, language: Language, bytes: u64) -> Self {
         let directory = CacheDirectory::new(cache);
-        Self { directory, language, bytes, fields: schema().1, started: None }
+        Self {
+            directory,
+            language,
+            bytes,
+            fields: schema().1,
+            analyzer: Analyzer::new(language),
+            started: None,
+        }
     }
 
     pub fn is_used(&self) -> bool {
@@ -48,29 +56,27 @@ impl Writer {
 
     pub fn add(&mut self, file: FileId, units: &Units, keys: &[Key]) -> Result<()> {
         let fields = self.fields;
+        let hashes = units.names.iter().flat_map(|name| names::of_name(name, &mut self.analyzer));
+        let hashes: Vec<u64> = hashes.collect();
         let writer = self.writer()?;
-        let document = |part: usize, flags: UnitFlags| {
+        let document = |part: usize| {
             let mut document = TantivyDocument::new();
             let numbers = [
                 (fields.file, file.0.into()),
                 (fields.part, part as u64),
-                (fields.flags, flags.0.into()),
+                (fields.flags, units.flags_of(part).0.into()),
+                (fields.minute, units.time_of(part).map_or(0, minute_of).into()),
                 (fields.key, keys[part].0),
             ];
             numbers.into_iter().for_each(|(field, number)| document.add_u64(field, number));
             document
         };
-        let mut head = document(0, units.flags);
+        let mut head = document(0);
+        hashes.into_iter().for_each(|hash| head.add_u64(fields.names, hash));
         units.names.iter().for_each(|name| head.add_text(fields.title, name));
         units.meta.iter().for_each(|value| head.add_text(fields.meta, value));
         let passages = (1..).zip(&units.passages).map(|(part, passage)| {
-            let mut document = document(
-                part,
-                units.flags.with(
-                    UnitFlags::ASKS,
-                    passage.turn.is_some() && passage.text.contains(['?', '？']),
-                ),
-            );
+            let mut document = document(part);
             passage.context.iter().for_each(|text| document.add_text(fields.context, text));
             passage.speaker.iter().for_each(|name| document.add_text(fields.speaker, name));
             passage

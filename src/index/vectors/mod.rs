@@ -19,6 +19,10 @@ use super::storage::{Flush, Storage};
 use crate::error::{Code, Error, Result};
 
 pub(super) const FOLDER: &str = "vectors";
+/// The folder of a model's sentence vectors, inside that of its others. They are kept apart because
+/// a search scans every row, and only `context` looks up a few sentences.
+const SENTENCES: &str = "sentences";
+const SENTENCE_BITS: u64 = 0xFFFF;
 const BASELINE: &str = "baseline";
 /// How many rows go in a block when the table is rewritten.
 const BLOCK_ROWS: usize = 512;
@@ -33,6 +37,16 @@ impl Key {
 
     pub fn of(text: &str) -> Self {
         if text.trim().is_empty() { Self::NONE } else { Self(xxh3_64(text.as_bytes()).max(1)) }
+    }
+
+    /// The key of a `sentence` of the passage that has this key. It keeps the passage's high bits,
+    /// so which sentences are in use follows from which passages are.
+    pub fn of_sentence(self, sentence: &str) -> Self {
+        Self(self.family().0 | (xxh3_64(sentence.trim().as_bytes()) & SENTENCE_BITS))
+    }
+
+    fn family(self) -> Self {
+        Self(self.0 & !SENTENCE_BITS)
     }
 }
 
@@ -62,6 +76,19 @@ impl Vectors {
         let top = cache.files.subfolder(FOLDER);
         let of = |name| Self { files: top.subfolder(name), locks: cache.locks.clone() };
         top.names().into_iter().map(of).collect()
+    }
+
+    /// The same model's vectors of sentences.
+    pub fn sentences(&self) -> Self {
+        Self { files: self.files.subfolder(SENTENCES), locks: self.locks.clone() }
+    }
+
+    /// The cosine to `probe` of each of `keys` that has a vector.
+    pub fn cosines(&self, keys: &FxHashSet<Key>, probe: &Probe) -> Result<FxHashMap<Key, f32>> {
+        let table = Table::read(&self.files)?;
+        let (matrix, rows) = (table.matrix(), table.keys().zip(0..));
+        let wanted = rows.filter(|(key, _)| keys.contains(key));
+        Ok(wanted.map(|(key, row)| (key, matrix.cosine(row, probe))).collect())
     }
 
     pub fn read(&self) -> Result<Stored> {
@@ -97,9 +124,18 @@ impl Vectors {
 
     /// Leaves nothing of any vector but those in `live`.
     pub(super) fn retain(&self, live: &FxHashSet<Key>) -> Result<()> {
+        self.retain_if(|key| live.contains(&key))?;
+        if !self.files.names().iter().any(|name| name.ends_with(SENTENCES)) {
+            return Ok(());
+        }
+        let families: FxHashSet<Key> = live.iter().map(|key| key.family()).collect();
+        self.sentences().retain_if(|key| families.contains(&key.family()))
+    }
+
+    fn retain_if(&self, is_live: impl Fn(Key) -> bool) -> Result<()> {
         let _lock = self.locks.wait_for(Guarded::Vectors)?;
         let table = Table::read(&self.files)?;
-        let kept: Vec<_> = table.rows().filter(|(key, _)| live.contains(key)).collect();
+        let kept: Vec<_> = table.rows().filter(|(key, _)| is_live(*key)).collect();
         match kept.len() == table.len() && table.is_whole() {
             true => self.remove_all_but(&[&forest::file_name(&table)]),
             false => self.rewrite(&kept),
@@ -120,7 +156,7 @@ impl Vectors {
     fn remove_all_but(&self, kept: &[&str]) -> Result<()> {
         let mut names = self.files.names();
         names.retain(|name| {
-            !kept.iter().chain(&[table::FILE, BASELINE]).any(|it| name.ends_with(it))
+            !kept.iter().chain(&[table::FILE, BASELINE, SENTENCES]).any(|it| name.ends_with(it))
         });
         names.iter().try_for_each(|name| self.files.remove(name)).map_err(unwritable)
     }

@@ -1,18 +1,24 @@
 //! Choosing what goes in a block.
 //!
-//! Candidates are tried best first. A file's entries are drawn again from
-//! all that is chosen of it whenever that changes, and measured as they will be printed, so the
-//! budget holds exactly. Nothing is cut: what does not fit is shown at a lower layer, or not at all.
+//! Offers are tried best first. A piece of a conversation comes with what it needs to be understood.
+//! A passage of a note is shown whole, or by its best sentences, or at a lower layer.
 
 use std::rc::Rc;
 
-use super::draw::Chosen;
-use super::{Context, ContextOptions, Form, Section, block};
-use crate::index::units::Passage;
-use crate::layers::{Layer, Layers};
-use crate::markdown::Lines;
-use crate::searcher::explain::{Reason, Trace};
-use crate::searcher::{Candidate, ChunkedNote, Mode, Notes, Signal};
+use rustc_hash::FxHashSet;
+
+use super::distilled::Origin;
+use super::matcher::{Matcher, share_in};
+use super::order::Offer;
+use super::page::Page;
+use super::said::Piece;
+use super::support::{self, Place};
+use super::{Form, written};
+use crate::error::Result;
+use crate::markdown::shape::Sentence;
+use crate::markdown::{Lines, prose};
+use crate::searcher::explain::{Judged, Reason, Trace};
+use crate::searcher::{Candidate, ChunkedNote, Factor, Factors, Ranker, Signal};
 use crate::store::marks::Mark;
 use crate::tokens;
 use crate::uri::Address;
@@ -21,262 +27,388 @@ use crate::uri::Address;
 const SMALL_NOTE_TOKENS: usize = 120;
 /// How many files may be shown by their abstract or address alone, once their text does not fit.
 const MOST_POINTERS: usize = 3;
-/// With less room than a header takes, in quarter tokens, the block is full.
-const LEAST_ROOM: usize = 12;
+/// A piece of a conversation is shown if it is at most this far behind the best, in log odds.
+const MOST_BEHIND: f32 = 8.0;
+/// A sentence of a note needs this share of the match of its passage's best.
+const WORTH_QUOTING: f32 = 0.5;
+/// A sentence of a cited turn repeats a memory if either has this share of the other's words.
+const REPEATS_MEMORY: f32 = 0.6;
+/// With this many words more than the memory, it says something more.
+const NEW_WORDS: usize = 3;
+/// Once this many passages have not fitted, only one that is sure to is still read. Reading files is
+/// most of the cost.
+const MOST_MISSES: usize = 4;
+/// About what a term takes with its markup, and a header, in quarter tokens.
+const TERM_QUARTERS: usize = 8;
+const HEADER_QUARTERS: usize = 80;
+/// A repeat is looked for within this many of the letters that are shown, and whole beyond that.
+const MOST_SEARCHED: usize = 32 << 10;
 
 pub(super) struct Packer<'a> {
-    notes: &'a Notes<'a>,
-    options: &'a ContextOptions,
-    /// The caller's sections that fit, as they will be printed.
-    before: String,
-    after: String,
-    chosen: Vec<Chosen>,
-    /// The letters of each passage that is shown, to spot repeats.
-    shown: Vec<String>,
-    /// In quarter tokens.
-    room: usize,
-    truncated: bool,
+    pub page: Page<'a>,
+    /// The letters of each thing that is shown, to spot repeats: one by one, and as lines.
+    shown: FxHashSet<String>,
+    all_shown: String,
+    /// How many files the profile has.
+    standing: usize,
+    pointers: usize,
+    misses: usize,
+}
+
+/// What the offers are judged with.
+pub(super) struct Judges<'a, 'b> {
+    pub ranker: &'a Ranker<'a>,
+    pub matcher: Matcher<'a>,
+    pub trace: &'b mut Trace,
 }
 
 impl<'a> Packer<'a> {
-    pub fn new(notes: &'a Notes<'a>, options: &'a ContextOptions) -> Self {
-        let frame = block::frame_size(options.preface);
-        let mut room = options.budget.saturating_mul(4).saturating_sub(frame);
-        let mut fit = |section: &Section| {
-            let text = block::section(&section.header, &section.text);
-            room = room.checked_sub(tokens::quarters(&text))?;
-            Some(text)
-        };
-        let before = options.before.iter().filter_map(&mut fit).collect();
-        let after = options.after.iter().filter_map(&mut fit).collect();
-        let (chosen, shown) = Default::default();
-        Self { notes, options, before, after, chosen, shown, room, truncated: false }
+    pub fn new(page: Page<'a>) -> Self {
+        Self {
+            page,
+            shown: FxHashSet::default(),
+            all_shown: String::new(),
+            standing: 0,
+            pointers: 0,
+            misses: 0,
+        }
     }
 
-    /// Adds memories whole, in order. They leave half of the room if there is a question to answer.
-    pub fn add_profile(&mut self, memories: Vec<(usize, Address)>, leave_room: bool) {
-        let reserved = if leave_room { self.room / 2 } else { 0 };
-        self.room -= reserved;
-        for (source, address) in memories {
-            if self.room < LEAST_ROOM {
-                self.truncated = true;
+    /// Adds notes whole, in order. They leave half of the room if there is a question to answer.
+    pub fn add_whole(&mut self, notes: Vec<(usize, Address)>, leave_room: bool) {
+        let reserved = if leave_room { self.page.room / 2 } else { 0 };
+        self.page.room -= reserved;
+        for (source, address) in notes {
+            if self.page.is_full() {
+                self.page.truncated = true;
                 break;
             }
-            let Some(chunked) = self.notes.get(source, &address) else { continue };
+            let Some(chunked) = self.page.notes.get(source, &address) else { continue };
+            let whole = whole(&chunked);
             // Two sources may hold the same words.
-            if chunked
-                .passages
-                .iter()
-                .all(|it| self.was_given(it) || self.shown.contains(&letters(it)))
-            {
+            let is_shown =
+                chunked.passages.iter().all(|it| self.shown.contains(&letters(None, &it.text)));
+            if is_shown || chunked.standing.withheld || self.page.was_given(&chunked, &whole) {
                 continue;
             }
-            let chosen = self.current(&chunked, 1.0);
-            if !self.try_passages(&chosen, 0..chunked.passages.len()) {
-                let summary = self.layers(&chunked).note_abstract(&chunked.note).text;
-                self.truncated |= !self.commit(chosen.with_summary(Form::Abstract, summary));
+            if self.page.try_places(&chunked, 1.0, &[whole]) {
+                chunked.passages.iter().for_each(|it| self.note_shown(letters(None, &it.text)));
+            } else {
+                self.page.truncated |=
+                    !self.page.try_layer(&chunked, 1.0, Form::Abstract, usize::MAX);
             }
         }
-        self.room += reserved;
+        self.page.room += reserved;
+        self.standing = self.page.chosen.len();
     }
 
-    pub fn add_all(&mut self, candidates: Vec<&Candidate>, trace: &mut Trace) {
-        let mut pointers = 0;
-        for candidate in candidates {
-            let is_its_file = |chosen: &Chosen| {
-                chosen.chunked.source == candidate.source
-                    && chosen.chunked.note.address == candidate.address
+    pub fn add_all(&mut self, offers: &[Offer], judges: &mut Judges) -> Result<()> {
+        let telling = offers.iter().find(|it| !it.is_filler());
+        let best = telling.or(offers.first()).map_or(0.0, |it| it.value);
+        // Filler is better than silence, if nothing else has a word of the query.
+        let matches = |it: &Offer| it.piece.as_ref().is_none_or(|it| it.coverage > 0.0);
+        let is_all_filler = offers.first().is_some_and(matches)
+            && offers.iter().filter(|it| matches(it)).all(Offer::is_filler);
+        let mut listed = FxHashSet::default();
+        for (rank, Offer { candidate, piece, value }) in offers.iter().enumerate() {
+            let outcome = match piece {
+                Some(Piece { filler: Some(reason), .. }) if !(is_all_filler && rank == 0) => {
+                    Err(*reason)
+                }
+                Some(_) if best - value > MOST_BEHIND && !candidate.is_preference => {
+                    Err(Reason::Outranked)
+                }
+                _ if self.page.is_full() => Err(Reason::OverBudget),
+                Some(piece) => self.add_piece(candidate, piece, &mut judges.matcher),
+                None => self.add_passage(candidate, best - value, judges)?,
             };
-            let may_point = pointers < MOST_POINTERS && !self.chosen.iter().any(is_its_file);
-            // A term is at least two characters, so this spares reading a file for nothing.
-            let outcome =
-                if self.room < LEAST_ROOM || (candidate.length * 2 > self.room && !may_point) {
-                    Err(Reason::OverBudget)
-                } else {
-                    self.add(candidate, may_point)
-                };
-            match outcome {
-                Ok((lines, form)) => {
-                    pointers += usize::from(matches!(form, Form::Abstract | Form::Address));
-                    trace.include(candidate, lines);
-                }
-                Err(reason) => {
-                    self.truncated |= reason == Reason::OverBudget;
-                    trace.leave_out(candidate, reason);
+            self.page.truncated |= outcome == Err(Reason::OverBudget);
+            if listed.insert((std::ptr::from_ref(*candidate), outcome.is_ok())) {
+                match outcome {
+                    Ok(lines) => judges.trace.include(candidate, lines),
+                    Err(reason) => judges.trace.leave_out(candidate, reason),
                 }
             }
-        }
-    }
-
-    pub fn finish(self, mode: Mode) -> Context {
-        let (mut results, mut sections) = (Vec::new(), self.before);
-        for chosen in self.chosen {
-            let shown = || chosen.passages.iter().map(|&at| &chosen.chunked.passages[at]);
-            for mut entry in chosen.entries {
-                let Lines { first, last, .. } = entry.lines;
-                let inside = shown().filter(|it| (first..=last).contains(&it.lines.first));
-                entry.passages = match entry.layer {
-                    Layer::Full => inside.map(|passage| fingerprint(&passage.text)).collect(),
-                    _ => vec![summary_print(&entry.address, &entry.text)],
-                };
-                sections += &block::render(self.notes.source(chosen.chunked.source), &entry);
-                results.push(entry);
+            if let Some(piece) = piece {
+                let place = (piece.turn, piece.span.clone());
+                self.explain(
+                    judges.trace,
+                    &piece.chunked,
+                    &place,
+                    best - value,
+                    piece.factors,
+                    outcome.err(),
+                );
             }
         }
-        let text = block::frame(self.options.preface, &(sections + &self.after));
-        let (tokens, budget) = (tokens::estimate(&text), self.options.budget);
-        Context { results, truncated: self.truncated, text, tokens, budget, mode, explain: None }
+        Ok(())
     }
 
-    fn add(&mut self, candidate: &Candidate, may_point: bool) -> Result<(Lines, Form), Reason> {
-        let chunked = self.notes.get(candidate.source, &candidate.address).ok_or(Reason::Repeat)?;
-        let mut chosen = self.current(&chunked, candidate.score);
-        let (note, at) = (&chunked.note, candidate.part.saturating_sub(1));
-        let whole = Lines::new(1, note.document.line_count);
-        if let Some(passage) = chunked.passages.get(at) {
-            let letters = letters(passage);
-            if chosen.passages.contains(&at)
-                || self.was_given(passage)
-                || self.shown.iter().any(|shown| {
-                    *shown == letters || (letters.len() > 30 && shown.contains(&letters))
-                })
+    fn explain(
+        &self,
+        trace: &mut Trace,
+        chunked: &Rc<ChunkedNote>,
+        place: &Place,
+        behind: f32,
+        factors: Factors,
+        left_out: Option<Reason>,
+    ) {
+        let (body, span) = place;
+        trace.judge(left_out, || {
+            let is_forgotten = self.is_forgotten(chunked, *body);
+            let text = if is_forgotten { "" } else { &chunked.body(*body)[span.clone()] };
+            Judged {
+                path: chunked.note.address.clone(),
+                lines: chunked.lines_of(*body, span),
+                text: tokens::shorten(&prose::one_line(tokens::prefix(text, 40)), 24).into_owned(),
+                behind: (behind * 100.0).round() / 100.0,
+                factors,
+                // It may have come along with another.
+                left_out: left_out.filter(|_| !self.page.shows(chunked, place)),
+            }
+        });
+    }
+
+    fn is_forgotten(&self, chunked: &ChunkedNote, body: usize) -> bool {
+        chunked
+            .turns
+            .get(body)
+            .is_some_and(|it| self.page.notes.mark(chunked, it) == Some(Mark::Forgotten))
+    }
+
+    fn is_repeat(&self, letters: &str) -> bool {
+        self.shown.contains(letters) || (letters.len() > 30 && self.all_shown.contains(letters))
+    }
+
+    fn note_shown(&mut self, letters: String) {
+        if self.all_shown.len() < MOST_SEARCHED {
+            self.all_shown.extend([&letters, "\n"]);
+        }
+        self.shown.insert(letters);
+    }
+
+    fn add_piece(
+        &mut self,
+        candidate: &Candidate,
+        piece: &Piece,
+        matcher: &mut Matcher,
+    ) -> Result<Lines, Reason> {
+        let (chunked, own) = (&piece.chunked, (piece.turn, piece.span.clone()));
+        let lines = chunked.lines_of(piece.turn, &piece.span);
+        if self.page.shows(chunked, &own) {
+            return Ok(lines);
+        } else if tokens::quarters(piece.text()) > self.page.room && !self.page.chosen.is_empty() {
+            return Err(Reason::OverBudget);
+        } else if self.is_forgotten(chunked, piece.turn) {
+            return Err(Reason::Forgotten);
+        }
+        let quoting = self.memory_quoting(piece, matcher)?;
+        let letters = letters(chunked.turns[piece.turn].name(), piece.text());
+        if self.is_repeat(&letters) || self.page.was_given(chunked, &own) {
+            return Err(Reason::Repeat);
+        }
+        let is_first = self.page.chosen.len() == self.standing;
+        let memory = quoting.map(|at| (at, self.page.remove(at)));
+        let mut try_places =
+            |places: &[Place]| self.page.try_places(chunked, candidate.score, places);
+        let fits = try_places(&[vec![own.clone()], support::of_piece(piece)].concat())
+            || (is_first && self.try_alone(candidate, piece, matcher));
+        if let Some((at, memory)) = memory.filter(|_| !fits) {
+            self.page.room -= memory.size;
+            self.page.chosen.insert(at, memory);
+        }
+        self.page.truncated |= !self.page.shows(chunked, &own);
+        fits.then(|| self.note_shown(letters)).map(|()| lines).ok_or(Reason::OverBudget)
+    }
+
+    /// In a very small budget: the piece without its support, its best sentence, or its address.
+    fn try_alone(&mut self, candidate: &Candidate, piece: &Piece, matcher: &mut Matcher) -> bool {
+        let (chunked, turn) = (&piece.chunked, piece.turn);
+        let (text, shape) = (chunked.body(turn), chunked.shape(turn));
+        let mut words = |it: &Sentence| {
+            matcher.compare(candidate.source, candidate.asked, &text[it.span.clone()]).words
+        };
+        let sentences =
+            shape.sentences(text, &piece.span).into_iter().rev().map(|it| (words(&it), it));
+        let best = sentences.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, it)| it);
+        let framed = best.map(|it| {
+            shape.frame(text, it.node).into_iter().chain([it.span]).map(|span| (turn, span))
+        });
+        let ways = [
+            piece.node.is_none().then(|| vec![(turn, piece.span.clone())]),
+            framed.map(Vec::from_iter),
+        ];
+        ways.iter().flatten().any(|places| self.page.try_places(chunked, candidate.score, places))
+            || self.page.try_layer(chunked, candidate.score, Form::Address, usize::MAX)
+    }
+
+    /// Compares `piece` with the shown memories that cite its turn, and fails if it adds nothing to
+    /// one. A memory that is only a sentence out of the piece gives way to it: this returns its place.
+    fn memory_quoting(
+        &self,
+        piece: &Piece,
+        matcher: &mut Matcher,
+    ) -> Result<Option<usize>, Reason> {
+        let mut quoting = None;
+        for (at, memory) in self.page.chosen.iter().map(|it| &it.chunked).enumerate() {
+            if !Origin::of(memory).is_some_and(|origin| origin.cites(&piece.chunked, piece.turn)) {
+                continue;
+            }
+            let text: Vec<&str> = memory.passages.iter().map(|it| it.text.as_str()).collect();
+            let text = text.join("\n");
+            let (kept, said) = (
+                matcher.content(memory.source, &text),
+                matcher.content(memory.source, piece.text()),
+            );
+            let is_quoted = letters(None, piece.text()).contains(&letters(None, &text));
+            let adds_little = said.len() < kept.len() + NEW_WORDS;
+            if (share_in(&said, &kept) >= REPEATS_MEMORY && (adds_little || !is_quoted))
+                || (share_in(&kept, &said) >= REPEATS_MEMORY && adds_little)
             {
-                return Err(Reason::Repeat);
+                return Err(Reason::Distilled);
             }
-            if let Some(turn) = passage.turn {
-                match self.notes.mark(&chunked, &chunked.turns[turn]) {
-                    Some(Mark::Forgotten) => return Err(Reason::Forgotten),
-                    Some(Mark::Superseded) => chosen.superseded.push(turn),
-                    None => {}
-                }
-                // A long turn is several passages, and is best shown whole.
-                let of_turn = chunked.passages.partition_point(|other| other.turn < passage.turn)
-                    ..chunked.passages.partition_point(|other| other.turn <= passage.turn);
-                let fits = (of_turn.len() <= 3 && self.try_passages(&chosen, of_turn))
-                    || self.try_passages(&chosen, at..at + 1);
-                if fits || !self.chosen.is_empty() {
-                    return if fits {
-                        Ok((passage.lines, Form::Turns))
-                    } else {
-                        Err(Reason::OverBudget)
-                    };
-                }
-            } else if is_small(&chunked) && self.try_passages(&chosen, 0..chunked.passages.len()) {
-                return Ok((whole, Form::File));
-            } else if self.try_passage_of_note(candidate, &chunked) {
-                return Ok((passage.lines, Form::Passage));
-            }
-            self.truncated = true;
+            quoting = quoting.or((is_quoted && at >= self.standing).then_some(at));
         }
-        let chosen = self.current(&chunked, candidate.score);
-        if chosen.summary.is_some() && may_point {
-            return Ok((whole, Form::Overview));
-        }
-        let mut lower =
-            [Form::Overview, Form::Abstract, Form::Address].into_iter().filter(|_| may_point);
-        lower
-            .find(|&form| self.try_summary(&chosen, form, self.room))
-            .map(|form| (whole, form))
-            .ok_or(Reason::OverBudget)
+        Ok(quoting)
     }
 
-    /// The best result is led by its overview if the query names the note more than any part of it.
-    fn try_passage_of_note(&mut self, candidate: &Candidate, chunked: &Rc<ChunkedNote>) -> bool {
-        if self.chosen.is_empty() && is_about_whole_note(candidate, chunked) {
-            self.try_summary(
-                &self.current(chunked, candidate.score),
-                Form::Overview,
-                self.room / 3,
+    fn add_passage(
+        &mut self,
+        candidate: &Candidate,
+        behind: f32,
+        judges: &mut Judges,
+    ) -> Result<Result<Lines, Reason>> {
+        let is_its_file = |it: &ChunkedNote| {
+            it.source == candidate.source && it.note.address == candidate.address
+        };
+        let may_point = self.pointers < MOST_POINTERS
+            && !self.page.chosen.iter().any(|it| is_its_file(&it.chunked));
+        let is_sure = candidate.length * TERM_QUARTERS + HEADER_QUARTERS <= self.page.room;
+        if self.misses >= MOST_MISSES && !is_sure {
+            return Ok(Err(Reason::OverBudget));
+        }
+        let Some(chunked) = self.page.notes.get(candidate.source, &candidate.address) else {
+            return Ok(Err(Reason::Repeat));
+        };
+        let (at, score) = (candidate.part.saturating_sub(1), candidate.score);
+        if let Some(passage) = chunked.passages.get(at) {
+            let (letters, sentences) =
+                (letters(None, &passage.text), written::sentences(&chunked, at));
+            let span = sentences
+                .first()
+                .zip(sentences.last())
+                .map(|(first, last)| (0, first.span.start..last.span.end));
+            let is_there =
+                |place| self.page.shows(&chunked, place) || self.page.was_given(&chunked, place);
+            if span.as_ref().is_some_and(is_there)
+                || (!letters.is_empty() && self.is_repeat(&letters))
+            {
+                return Ok(Err(Reason::Repeat));
+            } else if is_small(&chunked)
+                && self.page.try_places(&chunked, score, &[whole(&chunked)])
+            {
+                chunked
+                    .passages
+                    .iter()
+                    .for_each(|it| self.note_shown(self::letters(None, &it.text)));
+                return Ok(Ok(Lines::new(1, chunked.note.document.line_count)));
+            } else if self.try_passage(candidate, &chunked, &sentences, behind, judges)? {
+                self.note_shown(letters);
+                return Ok(Ok(passage.lines));
+            }
+            self.page.truncated = true;
+            self.misses += 1;
+        }
+        let has_overview = self.page.place_of(&chunked).is_some();
+        let mut lower = [Form::Overview, Form::Abstract, Form::Address].into_iter();
+        let form = match may_point {
+            true if has_overview => Some(Form::Overview),
+            true => lower.find(|&form| self.page.try_layer(&chunked, score, form, self.page.room)),
+            false => None,
+        };
+        self.pointers += usize::from(matches!(form, Some(Form::Abstract | Form::Address)));
+        Ok(form.map(|_| Lines::new(1, chunked.note.document.line_count)).ok_or(Reason::OverBudget))
+    }
+
+    /// A short section is quoted whole if it fits, and so is the best passage of all. Of the rest,
+    /// the sentences that match are.
+    fn try_passage(
+        &mut self,
+        candidate: &Candidate,
+        chunked: &Rc<ChunkedNote>,
+        sentences: &[Sentence],
+        behind: f32,
+        judges: &mut Judges,
+    ) -> Result<bool> {
+        let (is_first, score) = (self.page.chosen.len() == self.standing, candidate.score);
+        if is_first && is_about_whole_note(candidate, chunked) {
+            self.page.try_layer(chunked, score, Form::Overview, self.page.room / 3);
+        }
+        // The best result may have all the room for a procedure.
+        let most = if is_first { self.page.room } else { self.page.options.budget };
+        let quote = |page: &mut Page, run: &[Sentence]| {
+            let ways = written::quotations(chunked, run, most).into_iter();
+            ways.map(|spans| spans.into_iter().map(|span| (0, span)).collect::<Vec<_>>())
+                .any(|places| page.try_places(chunked, score, &places))
+        };
+        let is_long = written::is_of_long_section(chunked, candidate.part.saturating_sub(1));
+        let wants_whole = is_first || !is_long;
+        if wants_whole && quote(&mut self.page, sentences) {
+            return Ok(true);
+        }
+        let by_meaning = is_first.then_some(judges.ranker);
+        let ranked =
+            written::ranked(chunked, candidate, sentences, &mut judges.matcher, by_meaning)?;
+        let best = ranked.first().map_or(0.0, |(it, _)| *it);
+        if best == 0.0 {
+            // It was found by its title or its meaning, so no sentence is better than the first.
+            let opening =
+                ranked.first().filter(|_| is_first).map(|(_, it)| std::slice::from_ref(it));
+            return Ok(if wants_whole { opening } else { Some(sentences) }
+                .is_some_and(|run| quote(&mut self.page, run)));
+        }
+        let mut is_shown = false;
+        for (own, sentence) in &ranked {
+            let at = sentences.iter().position(|it| it == sentence).unwrap_or_default();
+            // What follows a match is often the answer to it.
+            let runs = [&sentences[at..sentences.len().min(at + 2)], &sentences[at..=at]];
+            let is_worth = *own >= best * WORTH_QUOTING;
+            // A weaker sentence must not stand in for a better one that did not fit.
+            let fits = is_worth
+                && (is_shown || *own == best)
+                && runs[usize::from(*own < best)..].iter().any(|run| quote(&mut self.page, run));
+            is_shown |= fits;
+            self.page.truncated |= is_worth && !fits;
+            let reason = if is_worth { Reason::OverBudget } else { Reason::Outranked };
+            let mut factors = Factors::default();
+            factors[Factor::SentenceWords] = judges
+                .matcher
+                .compare(candidate.source, candidate.asked, &chunked.body(0)[sentence.span.clone()])
+                .words;
+            factors[Factor::SentenceMeaning] = own - factors[Factor::SentenceWords];
+            self.explain(
+                judges.trace,
+                chunked,
+                &(0, sentence.span.clone()),
+                behind + best - own,
+                factors,
+                (!fits).then_some(reason),
             );
         }
-        let at = candidate.part.saturating_sub(1);
-        self.try_passages(&self.current(chunked, candidate.score), at..at + 1)
+        self.page.truncated |= wants_whole;
+        Ok(is_shown)
     }
+}
 
-    fn layers(&self, chunked: &ChunkedNote) -> Layers<'a> {
-        Layers::new(&self.notes.source(chunked.source).store)
-    }
-
-    fn was_given(&self, passage: &Passage) -> bool {
-        self.options.given.contains(&fingerprint(&passage.text))
-    }
-
-    /// What is chosen of a note so far.
-    fn current(&self, chunked: &Rc<ChunkedNote>, score: f32) -> Chosen {
-        let chosen =
-            self.chosen.iter().find(|chosen| Rc::ptr_eq(&chosen.chunked, chunked)).cloned();
-        chosen.unwrap_or_else(|| {
-            Chosen::nothing_of(chunked, self.notes.source(chunked.source).id, score)
-        })
-    }
-
-    fn try_passages(&mut self, chosen: &Chosen, passages: std::ops::Range<usize>) -> bool {
-        let mut chosen = chosen.clone();
-        chosen.passages.extend(passages.clone());
-        // An overview still adds to a passage; an abstract or an address no longer does.
-        chosen.summary.take_if(|(form, _)| *form != Form::Overview);
-        let chunked = Rc::clone(&chosen.chunked);
-        let fits = !passages.is_empty() && self.commit(chosen);
-        if fits {
-            self.shown.extend(chunked.passages[passages].iter().map(letters));
-        }
-        fits
-    }
-
-    fn try_summary(&mut self, chosen: &Chosen, form: Form, room: usize) -> bool {
-        let note = &chosen.chunked.note;
-        let text = match form {
-            Form::Overview if !chosen.chunked.turns.is_empty() => return false,
-            // An archive's abstract quotes its turns.
-            Form::Abstract
-                if chosen
-                    .chunked
-                    .turns
-                    .iter()
-                    .any(|turn| self.notes.mark(&chosen.chunked, turn).is_some()) =>
-            {
-                return false;
-            }
-            // The header has the title.
-            Form::Overview => self
-                .layers(&chosen.chunked)
-                .note_overview(note)
-                .text
-                .trim_start_matches(&format!("# {}", note.title()))
-                .trim()
-                .replace("\n\n", "\n"),
-            Form::Abstract => self.layers(&chosen.chunked).note_abstract(note).text,
-            _ => String::new(),
-        };
-        (form == Form::Address || !text.is_empty())
-            && tokens::quarters(&text) <= room
-            && !self.options.given.contains(&summary_print(&note.address, &text))
-            && self.commit(chosen.clone().with_summary(form, text))
-    }
-
-    /// Makes `chosen` what is shown of its file, if it fits.
-    fn commit(&mut self, mut chosen: Chosen) -> bool {
-        let (freed, source) = (self.room + chosen.size, self.notes.source(chosen.chunked.source));
-        chosen.entries = chosen.draw();
-        chosen.size = block::size(source, &chosen.entries);
-        if chosen.size > freed {
-            // The address is worth more than the title beside it.
-            let Some(entry) =
-                chosen.entries.first_mut().filter(|entry| entry.form == Form::Address)
-            else {
-                return false;
-            };
-            entry.label.clear();
-            chosen.size = block::size(source, &chosen.entries);
-        }
-        let Some(room) = freed.checked_sub(chosen.size) else { return false };
-        self.room = room;
-        match self.chosen.iter_mut().find(|other| Rc::ptr_eq(&other.chunked, &chosen.chunked)) {
-            Some(other) => *other = chosen,
-            None => self.chosen.push(chosen),
-        }
-        true
-    }
+fn whole(note: &ChunkedNote) -> Place {
+    let nodes = &note.shape(0).nodes;
+    (
+        0,
+        nodes
+            .first()
+            .zip(nodes.last())
+            .map_or(0..0, |(first, last)| first.span.start..last.span.end),
+    )
 }
 
 fn is_small(chunked: &ChunkedNote) -> bool {
@@ -294,18 +426,10 @@ fn is_about_whole_note(candidate: &Candidate, chunked: &ChunkedNote) -> bool {
         && candidate.parts[Signal::TitleWords] > candidate.parts[Signal::FileWords] / 9.0
 }
 
-fn letters(passage: &Passage) -> String {
-    let text = passage.speaker.iter().chain([&passage.text]).flat_map(|text| text.chars());
-    text.filter(|c| !c.is_whitespace() && !".,!*_`".contains(*c))
+/// What makes two texts the same: their letters, and who said them if that is someone with a name.
+fn letters(speaker: Option<&str>, text: &str) -> String {
+    let all = speaker.into_iter().chain([text]).flat_map(str::chars);
+    all.filter(|c| !c.is_whitespace() && !".,!*_`".contains(*c))
         .flat_map(char::to_lowercase)
         .collect()
-}
-
-/// What stands for a passage once it has been given. Markup and spacing do not count.
-fn fingerprint(text: &str) -> u64 {
-    xxhash_rust::xxh3::xxh3_64(text.replace(|c: char| !c.is_alphanumeric(), "").as_bytes())
-}
-
-fn summary_print(file: &Address, text: &str) -> u64 {
-    fingerprint(&format!("{file}{text}"))
 }

@@ -31,7 +31,7 @@ pub(crate) use self::records::mend_surrogates;
 use super::SessionId;
 use super::identity::{Said, TurnId};
 use crate::error::{Code, Error, IoContext, Result};
-use crate::markdown::conversation::{self, Role, Turn};
+use crate::markdown::conversation::{self, Role, SUBAGENT, Turn};
 use crate::markdown::{self, date};
 use crate::secrets;
 use crate::store::Store;
@@ -46,8 +46,6 @@ const MAX_TURNS: usize = 1_000_000;
 const MAX_FAULTS: usize = 100_000;
 
 const ZSTD_MAGIC: [u8; 4] = [0x28, 0xB5, 0x2F, 0xFD];
-/// The speaker of turns that an agent's helper took.
-const SUBAGENT: &str = "subagent";
 /// How many faulty lines get a warning each.
 const FAULTS_SHOWN: usize = 10;
 /// Less text than this is redacted sooner than a pool of threads starts.
@@ -59,6 +57,8 @@ pub struct Transcript {
     pub id: Option<SessionId>,
     /// The program that wrote it, unless it is a plain transcript.
     pub client: Option<&'static str>,
+    /// The git branch that it was last on, if it says.
+    pub branch: Option<String>,
     /// Unnumbered, and with a turn for each tool call.
     pub turns: Vec<Turn>,
     /// How many secrets were redacted.
@@ -321,6 +321,14 @@ fn redact(text: &str) -> (String, usize) {
 impl Reader<'_> {
     fn record(&mut self, record: &Value) {
         (self.time, self.record_id) = (None, None);
+        let named = [&record["gitBranch"], &record["payload"]["git"]["branch"], &record["branch"]];
+        let branch = named.into_iter().find_map(Value::as_str);
+        // A detached checkout is on no branch.
+        if let Some(branch) = branch.filter(|it| !["", "HEAD"].contains(it) && it.len() < 256)
+            && self.transcript.branch.as_deref() != Some(branch)
+        {
+            self.transcript.branch = Some(redact(branch).0);
+        }
         if let Some(messages) = record["messages"].as_array() {
             self.identify(None, &record["info"]["id"]);
             messages.iter().for_each(|message| self.record(message));
