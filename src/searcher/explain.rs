@@ -89,7 +89,7 @@ pub enum Reason {
     Narration,
     /// A tool call or a line of a log that the query is not about.
     ToolOutput,
-    /// A memory that is shown says the same.
+    /// A memory that is shown says the same, or has the outcome.
     Distilled,
 }
 

@@ -164,6 +164,25 @@ fn a_memory_comes_before_its_turns_and_is_not_repeated() {
 }
 
 #[test]
+fn an_order_is_not_quoted_beside_the_memory_of_its_correction() {
+    let store = Sandbox::new(&[]);
+    let order = "When an invoice is both paid and disputed, please label the whole row paid.";
+    let turns = [("user", order), ("assistant", "Done."), ("user", "No, disputed has to win.")];
+    archive(&store, "one", DAY, &turns);
+    let block = |turns: &str| {
+        let source = "source: viking://user/tester/sessions/2031-05/one.md\nsession: one\nturn: 1";
+        let text =
+            "Disputed wins over paid in the status of an invoice, as decided for the ledger.";
+        let memory = format!("---\n{source}\nturns: {turns}\n---\n{text}\n");
+        store.write("user/tester/memories/entities/status.md", memory);
+        store.text(&["context", "invoice both paid and disputed"])
+    };
+    assert!(block("[1, 2]").contains(order));
+    let corrected = block("[1, 3]");
+    assert!(corrected.contains("Disputed wins") && !corrected.contains(order), "{corrected}");
+}
+
+#[test]
 fn a_question_that_spans_conversations_gets_evidence_from_each() {
     let store = Sandbox::new(&[]);
     let many: Vec<String> =

@@ -1,7 +1,10 @@
 //! The turns that a memory came from.
 
+use super::style;
+use crate::markdown::conversation::{Role, Turn};
 use crate::searcher::{Candidate, ChunkedNote, Notes};
 use crate::store::marks;
+use crate::terms::Wording;
 
 pub(super) struct Origin {
     first: marks::Origin,
@@ -39,5 +42,15 @@ impl Origin {
     /// Whether it cites the turn at this place in `archive`.
     pub fn cites(&self, archive: &ChunkedNote, turn: usize) -> bool {
         self.turns.contains(&archive.turns[turn].number) && self.is_in(archive)
+    }
+
+    /// Whether it also cites later words of the user's, beyond a yes. Those may have overruled this
+    /// turn, and the memory has the outcome.
+    pub fn goes_past(&self, archive: &ChunkedNote, turn: usize) -> bool {
+        let agrees = |text: &str| style::is_reply(text) && !Wording::of(text).opens_with("no|nope");
+        let may_overrule = |it: &Turn| {
+            self.turns.contains(&it.number) && it.role == Role::User && !agrees(&it.text)
+        };
+        archive.turns[turn + 1..].iter().any(may_overrule)
     }
 }

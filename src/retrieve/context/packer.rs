@@ -251,8 +251,10 @@ impl<'a> Packer<'a> {
     ) -> Result<Option<usize>, Reason> {
         let mut quoting = None;
         for (at, memory) in self.page.chosen.iter().map(|it| &it.chunked).enumerate() {
-            if !Origin::of(memory).is_some_and(|origin| origin.cites(&piece.chunked, piece.turn)) {
-                continue;
+            let origin = Origin::of(memory).filter(|it| it.cites(&piece.chunked, piece.turn));
+            let Some(origin) = origin else { continue };
+            if origin.goes_past(&piece.chunked, piece.turn) {
+                return Err(Reason::Distilled);
             }
             let text: Vec<&str> = memory.passages.iter().map(|it| it.text.as_str()).collect();
             let text = text.join("\n");
