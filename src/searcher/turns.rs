@@ -17,9 +17,11 @@ const USUAL_EXCHANGE: f32 = 300.0;
 const SHORT_TURN: u32 = 140;
 /// How many preferences may bear on one request.
 const MOST_PREFERENCES: usize = 8;
-/// How near a preference must be to a request for advice, and as a share of the nearest one. Chosen
-/// on 28 model-written pairs of a preference and a request.
+/// How near a preference must be to a request for advice, to another request if it was said in a
+/// chat, and as a share of the nearest one. Chosen on 28 model-written pairs of a preference and a
+/// request.
 const FOR_ADVICE: f32 = 0.12;
+const FOR_A_CHAT: f32 = 0.2;
 const NEAR_BEST: f32 = 0.4;
 /// "In March" counts as a period and through its words, as a date. "Yesterday" has only the period.
 const UNSPOKEN_PERIOD: f32 = 2.5;
@@ -68,9 +70,10 @@ impl Ranking<'_> {
             true => self.words.passage[unit],
             false => self.cosine(unit) * self.trust,
         };
-        // Only a request for advice asks for them. For any other, a preference must be nearer than chance.
+        // Memories are also in stores of coding work, where an order is always near some of them.
         let least = |file| match intent.advice {
             true => FOR_ADVICE,
+            false if layout.flags(file).has(UnitFlags::CONVERSATION) => FOR_A_CHAT,
             false => self.thresholds[self.ranker.corpus.source_of(file)].related_cosine(false),
         };
         let bears = |&unit: &usize| {
