@@ -28,7 +28,7 @@ impl Sketch {
                 .char_indices()
                 .nth(STEM_LETTERS)
                 .filter(|_| word.chars().all(char::is_alphabetic));
-            keys.push(xxh3_64(singular[..end.map_or(singular.len(), |it| it.0)].as_bytes()));
+            keys.push(xxh3_64(&singular.as_bytes()[..end.map_or(singular.len(), |it| it.0)]));
             keys.extend(lex::rivalry(word).map(|set| set as u64));
             keys.extend(
                 matches!(singular, "live" | "based" | "moved" | "relocated").then_some(u64::MAX),
