@@ -106,11 +106,17 @@ impl Entry {
         let names = |a: &Self, b: &Self| {
             a.source == b.source && a.memory.contradicts.as_ref() == Some(&b.memory.address)
         };
+        // A case tells of its own time, whatever has been given up since.
+        let outlives = |a: &Self, b: &Self| {
+            a.memory.category == Category::Cases
+                && b.memory.category != Category::Cases
+                && b.claim().is_change()
+        };
         let clashes = |a: &Self, b: &Self| {
-            matches!(
-                a.claim().relation_to(b.claim()),
-                Some(Relation::Unclear | Relation::Overturns)
-            )
+            let relation = a.claim().relation_to(b.claim());
+            matches!(relation, Some(Relation::Unclear | Relation::Overturns))
+                && !outlives(a, b)
+                && !outlives(b, a)
         };
         if own.status == Status::Pending {
             // A candidate that someone queued on purpose is only a proposal.

@@ -45,6 +45,15 @@ fn words_about_this_conversation_retire_no_older_rule() {
 }
 
 #[test]
+fn a_case_outlives_the_tool_that_it_tells_of() {
+    let sandbox = Sandbox::new(&[]);
+    let case = "Pushes failed because an old husky hook was left behind; deleting it fixed them.";
+    remember(&sandbox, &["--category", "cases", case]);
+    remember(&sandbox, &["--category", "preferences", "I no longer use husky."]);
+    assert_eq!(caveat(&sandbox, case), "");
+}
+
+#[test]
 fn what_may_be_outdated_is_served_marked_until_someone_settles_it() {
     let (old, other) = ("From now on always run pnpm typecheck.", "Never use `any`; narrow it.");
     for words in ["we moved to bun yesterday", "forget pnpm", "We don't use pnpm anymore."] {
