@@ -164,6 +164,17 @@ fn a_memory_comes_before_its_turns_and_is_not_repeated() {
 }
 
 #[test]
+fn an_agents_plan_is_narration_unless_it_matches() {
+    let store = Sandbox::new(&[]);
+    let reply = format!("{CAUSE} Now I need to:\n\n- Rename the helper\n- Sort the imports\n");
+    archive(&store, "one", DAY, &[("user", "What is going on here?"), ("assistant", &reply)]);
+    let block = |query| store.text(&["context", query, "--min-score", "0"]);
+    let cause = block("why did uploads stall?");
+    assert!(cause.contains(CAUSE) && !cause.contains("imports"), "{cause}");
+    assert!(block("sorting imports").contains("Sort the imports"));
+}
+
+#[test]
 fn an_order_is_not_quoted_beside_the_memory_of_its_correction() {
     let store = Sandbox::new(&[]);
     let order = "When an invoice is both paid and disputed, please label the whole row paid.";

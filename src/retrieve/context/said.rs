@@ -19,6 +19,8 @@ use crate::tokens;
 
 /// An agent's turn up to this size is quoted whole, unless part of it is narration.
 const SHORT_REPLY_TOKENS: usize = 60;
+/// A sentence this short that ends in a colon only announces what follows: "Here is what I found:".
+const MOST_LEAD_IN_BYTES: usize = 40;
 /// Passages are read, likeliest first, until they would fill the budget this many times, and at
 /// least a budget of this many tokens.
 const READ_BUDGETS: usize = 5;
@@ -87,6 +89,19 @@ pub(super) fn pieces<'a>(
             };
             let (factors, filler) =
                 judge(candidate, turn, text, kind, held, asked[candidate.asked].ask.intent);
+            let is_plan = || {
+                let lead_in = shape.lead_in(&turn.text, node).map(|it| &turn.text[it.span]);
+                lead_in.is_some_and(|it| style::is_narration(it, &Wording::of(it)))
+            };
+            // A bare lead-in or a step of a plan has to match the query itself.
+            let is_aside = !turn.is_personal()
+                && held.coverage == 0.0
+                && match kind {
+                    Kind::Prose => text.len() <= MOST_LEAD_IN_BYTES && text.ends_with(':'),
+                    Kind::Item => is_plan(),
+                    _ => false,
+                };
+            let filler = filler.or(is_aside.then_some(Reason::Narration));
             let (chunked, coverage) = (Rc::clone(&chunked), held.coverage);
             let piece = Piece {
                 chunked,

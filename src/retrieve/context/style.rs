@@ -161,6 +161,10 @@ fn announces(text: &str, wording: &Wording) -> bool {
     let is_announcement = match words[..] {
         ["let", "me", "know", ..] => false,
         ["let", "me", ..] => true,
+        ["i", "need", "to", ..] | ["need", "to", ..] => !gives_reason(wording) && !denies(wording),
+        ["add" | "update" | "remove" | "fix" | "create", ..] if wording.opens_with("now") => {
+            !gives_reason(wording)
+        }
         ["i'm", verb, ..]
             if verb.ends_with("ing") && !matches!(verb, "going" | "using" | "keeping") =>
         {
@@ -258,14 +262,21 @@ mod tests {
     #[test]
     fn an_announcement_is_narration_and_a_decision_is_not() {
         let narrates = |text| is_narration(text, &Wording::of(text));
-        for text in
-            ["Let me check the handler.", "Good, now I'll run the tests.", "Now update the docs:"]
-        {
+        for text in [
+            "Let me check the handler.",
+            "Good, now I'll run the tests.",
+            "Now update the docs:",
+            "Also need to add the tab.",
+            "Now add the count.",
+        ] {
             assert!(narrates(text), "{text}");
         }
-        for text in
-            ["I'll use SQS for the queue.", "Let me pin it, because 2.0 leaks.", "Now it builds."]
-        {
+        for text in [
+            "I'll use SQS for the queue.",
+            "Let me pin it, because 2.0 leaks.",
+            "Now it builds.",
+            "I need to pin it, or it won't build.",
+        ] {
             assert!(!narrates(text), "{text}");
         }
     }
