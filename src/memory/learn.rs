@@ -1,8 +1,6 @@
 //! Turns a conversation's candidates into memories: redacts them, dates them, says whose they are,
 //! and hands them to `reconcile`. Every extractor's candidates go this way.
 
-use jiff::ZonedDateTime;
-
 use super::anchors::Files;
 use super::candidate::Proposal;
 use super::reconcile::{REVIEW_BELOW, Reconciler, Voice};
@@ -57,7 +55,7 @@ pub fn learn(
         }
         let turn = candidate.turns.first().and_then(|number| conversation.turn(*number));
         let day = turn.or(conversation.turns.last()).and_then(|turn| turn.time);
-        let day = Some(day.map_or_else(|| ZonedDateTime::now().date(), |time| time.date()));
+        let day = Some(day.map_or_else(super::today, |time| time.date()));
         let mut memory = Memory {
             confidence: candidate.confidence,
             importance: candidate.importance,

@@ -41,3 +41,8 @@ pub use self::share::share;
 pub use self::stated::extract;
 pub use crate::shelf::{Memory, Status, parse_share};
 pub use crate::statement::Category;
+
+/// In UTC, as the times of turns are, since a memory's day decides which of two words is the later.
+fn today() -> jiff::civil::Date {
+    jiff::tz::TimeZone::UTC.to_datetime(jiff::Timestamp::now()).date()
+}

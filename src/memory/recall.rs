@@ -1,6 +1,5 @@
 //! Listing memories. It reads the files themselves, so it needs no index and is never stale.
 
-use jiff::ZonedDateTime;
 use jiff::civil::Date;
 use rayon::prelude::*;
 
@@ -79,7 +78,7 @@ pub fn recall(store: &Store, query: &Recall) -> Result<Vec<Memory>> {
         Some(term) => relevance(store, &found, term),
         None => vec![1.0; found.len()],
     };
-    let (assessor, today) = (Assessor::of(store), ZonedDateTime::now().date());
+    let (assessor, today) = (Assessor::of(store), super::today());
     let rank = |(relevance, memory): (f64, Memory)| {
         let memory = assessor.assess(0, memory);
         (if query.term.is_some() { relevance * weight(&memory, today) } else { 1.0 }, memory)

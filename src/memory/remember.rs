@@ -1,7 +1,5 @@
 //! Stating a memory outright.
 
-use jiff::ZonedDateTime;
-
 use super::anchors;
 use super::candidate::Proposal;
 use super::learn::home;
@@ -238,7 +236,7 @@ fn stated(category: Category, value: &Remember) -> Result<(Memory, usize)> {
         redacted += count;
         text.into_owned()
     };
-    let today = Some(ZonedDateTime::now().date());
+    let today = Some(super::today());
     let mut memory = Memory::new(category, clean(&value.text));
     if memory.text.is_empty() {
         return Err(Error::usage(

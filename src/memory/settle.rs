@@ -88,7 +88,7 @@ pub fn retire(store: &Store, addresses: &[Address], dry_run: bool) -> Result<Vec
         dry_run,
         |writer, (memory, _)| {
             writer.retire(&memory, Revision::Superseded)?;
-            writer.record(&memory, Record::Retired(jiff::ZonedDateTime::now().date()))?;
+            writer.record(&memory, Record::Retired(super::today()))?;
             Ok(Decision::new(Action::Retire, &memory, "it no longer holds"))
         },
     )

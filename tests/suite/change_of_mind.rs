@@ -137,10 +137,11 @@ fn saying_it_again_ends_the_dispute() {
 
 #[test]
 fn a_conversation_marks_what_the_projects_own_store_says() {
-    let sandbox = Sandbox::new(&[]).with_git();
+    // A day ahead of UTC, but for its first minute.
+    let sandbox = Sandbox::new(&[]).with_git().with_var("TZ", "AHEAD-23:59");
     remember(&sandbox, &["--category", "preferences", "Always lint the docs with vale."]);
     let chat = Chat::new(&sandbox, "a");
-    let today = jiff::ZonedDateTime::now().date().to_string();
+    let today = jiff::Timestamp::now().strftime("%F").to_string();
     std::fs::write(chat.transcript(), transcript(&today, &["we dropped vale"])).unwrap();
     chat.capture("SessionEnd");
     let opening = Chat::new(&sandbox, "b").start("startup");
