@@ -16,6 +16,7 @@ use crate::markdown::fields::Fields;
 use crate::markdown::raw::{RawText, Splice};
 use crate::markdown::{self, Frontmatter, date};
 use crate::store::Store;
+use crate::store::marks::session_id;
 use crate::uri::Address;
 
 /// The field that counts the entries of the turn log which this archive has had.
@@ -66,7 +67,7 @@ impl Archive {
 
     /// Its id as it is written.
     pub fn name(&self) -> &str {
-        self.fields.text("id").unwrap_or(self.address.stem())
+        session_id(&self.address, &self.fields)
     }
 
     pub fn date(&self) -> Option<Date> {

@@ -11,6 +11,7 @@ use super::turn_log::TurnLog;
 use crate::markdown::{self, Frontmatter, conversation};
 use crate::store::Store;
 use crate::store::layout::Area;
+use crate::store::marks::session_id;
 use crate::store::walk::Found;
 use crate::uri::Address;
 
@@ -38,9 +39,8 @@ pub(crate) fn head_of(store: &Store, address: &Address) -> Option<Frontmatter> {
 }
 
 fn holds(store: &Store, address: &Address, id: &SessionId) -> bool {
-    head_of(store, address).is_some_and(|fields| {
-        SessionId::from_foreign(fields.text("id").unwrap_or(address.stem())) == *id
-    })
+    head_of(store, address)
+        .is_some_and(|fields| SessionId::from_foreign(session_id(address, &fields)) == *id)
 }
 
 /// The archive with this id, if it is under its own name or where it was last written.

@@ -3,7 +3,7 @@
 use crate::markdown::Frontmatter;
 use crate::markdown::conversation::{self, Turn};
 use crate::store::Store;
-use crate::store::marks::Origin;
+use crate::store::marks::{Origin, session_id};
 use crate::uri::Address;
 
 pub struct Source {
@@ -17,7 +17,7 @@ impl Source {
         let read = |address: Address| {
             let text = store.read_text(&address).ok()?;
             let fields = Frontmatter::split(&text).0;
-            let is_it = origin.is_in(&address, fields.text("id").unwrap_or(address.stem()));
+            let is_it = origin.is_in(&address, session_id(&address, &fields));
             is_it.then(|| Self { turns: conversation::turns(&text), address })
         };
         read(origin.archive.clone()).or_else(|| {

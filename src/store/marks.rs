@@ -54,6 +54,11 @@ pub(crate) struct Origin {
     pub turn: u32,
 }
 
+/// The id of the archive at `address`, as it is written. One with no `id` goes by its file's name.
+pub fn session_id<'a>(address: &'a Address, fields: &'a Frontmatter) -> &'a str {
+    fields.text("id").unwrap_or(address.stem())
+}
+
 impl Origin {
     /// With no `session`, the archive is taken to be named after its id.
     pub fn new(source: Option<&str>, session: Option<&str>, turn: Option<u32>) -> Option<Self> {

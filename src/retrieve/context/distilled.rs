@@ -35,8 +35,7 @@ impl Origin {
 
     pub fn is_in(&self, archive: &ChunkedNote) -> bool {
         let (address, fields) = (&archive.note.address, &archive.note.document.frontmatter);
-        !archive.turns.is_empty()
-            && self.first.is_in(address, fields.text("id").unwrap_or(address.stem()))
+        !archive.turns.is_empty() && self.first.is_in(address, marks::session_id(address, fields))
     }
 
     /// Whether it cites the turn at this place in `archive`.
